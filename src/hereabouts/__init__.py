@@ -1,0 +1,1 @@
+"""Ask your photos questions in plain words, from where you stand."""

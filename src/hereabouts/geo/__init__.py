@@ -1,0 +1,1 @@
+"""Geometry, names, reference frames, and what a camera sees."""

@@ -1,0 +1,1 @@
+"""Finding files, importing maps, settling facts, and the resumable passes."""

@@ -1,0 +1,1 @@
+"""Training and judgments: the parser's trees run through search."""

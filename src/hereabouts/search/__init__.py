@@ -1,0 +1,1 @@
+"""From a form to an answer: planner, operators, ranking and cut-off."""
