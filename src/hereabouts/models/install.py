@@ -1,0 +1,133 @@
+"""Turning a published model into a built folder in the cache: once, and wholly or not at all."""
+
+import errno
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hereabouts.core.errors import HereaboutsError
+from hereabouts.core.folders import cache_folder, folder_from_environment
+from hereabouts.core.progress import Progress, Step
+from hereabouts.models.published import Published
+
+MANIFEST = "sizes.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """`build(published, built)` fills a folder with at most `size_bytes`; `number` rises when its output changes."""
+
+    model: Published
+    build: Callable[[Path, Path], None]
+    number: int
+    size_bytes: int
+
+    @property
+    def folder(self) -> Path:
+        return self._home / f"{self.model.revision[:8]}-{self.number}"
+
+    @property
+    def _home(self) -> Path:
+        return cache_folder() / "models" / self.model.repository.replace("/", "--")
+
+    def is_ready(self) -> bool:
+        """Whether every built file is there at its full size."""
+        try:
+            sizes = json.loads((self.folder / MANIFEST).read_bytes())
+            return all((self.folder / name).stat().st_size == size for name, size in sizes.items())
+        except (OSError, ValueError):
+            return False
+
+    def ensure(self, progress: Progress) -> None:
+        """Builds the folder unless it is ready. Of several processes, one builds and the others wait."""
+        if self.is_ready():
+            return
+        try:
+            self._home.mkdir(parents=True, exist_ok=True)
+            with self._turn(progress):
+                if not self.is_ready():
+                    self._install(progress)
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                shutil.rmtree(self._home, ignore_errors=True)
+            raise HereaboutsError(
+                f"Could not set up the model in {self._home}: {error}. Fix that, or set HEREABOUTS_CACHE to a folder "
+                f"that can be written and has {(self.model.size_bytes + self.size_bytes) / 1e9:.1f} GB free."
+            ) from error
+
+    @contextmanager
+    def _turn(self, progress: Progress) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._home.with_name(f"{self._home.name}.lock"))
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            progress(Step("Waiting for another process to set up the model", 0, None))
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _install(self, progress: Progress) -> None:
+        from hereabouts.models.download import download, missing_bytes
+
+        downloads = self._home / "download"
+        unfinished = self._home / "unfinished"
+        shutil.rmtree(unfinished, ignore_errors=True)
+        if local := folder_from_environment(self.model.variable):
+            self._need_room(self.size_bytes)
+            self._check(local)
+        else:
+            self._need_room(self.size_bytes + missing_bytes(self.model, downloads))
+            downloads.mkdir(exist_ok=True)
+            download(self.model, downloads, progress)
+
+        stage = "Preparing the model"
+        progress(Step(stage, 0, 1))
+        unfinished.mkdir()
+        try:
+            self.build(local or downloads, unfinished)
+            _seal(unfinished)
+            shutil.rmtree(self.folder, ignore_errors=True)
+            unfinished.rename(self.folder)
+        finally:
+            shutil.rmtree(unfinished, ignore_errors=True)
+        for leftover in self._home.iterdir():
+            if leftover not in (self.folder, local):
+                shutil.rmtree(leftover, ignore_errors=True)
+        progress(Step(stage, 1, 1))
+
+    def _need_room(self, size_bytes: int) -> None:
+        free = shutil.disk_usage(self._home).free
+        if free < size_bytes:
+            raise HereaboutsError(
+                f"Setting up the model needs {size_bytes / 1e9:.1f} GB in {self._home}, and {free / 1e9:.1f} GB are "
+                "free. Make room, or set HEREABOUTS_CACHE to a folder on another disk."
+            )
+
+    def _check(self, local: Path) -> None:
+        for file in self.model.files:
+            path = local / file.name
+            if not (path.is_file() and file.is_at(path)):
+                raise HereaboutsError(
+                    f"{self.model.variable} names {local}, where {file.name} is "
+                    f"{'incomplete or of another model' if path.is_file() else 'missing'}. Put that file of "
+                    f"{self.model.repository} (revision {self.model.revision}) there, or unset the variable to "
+                    "download it."
+                )
+
+
+def _seal(folder: Path) -> None:
+    """Gets the files onto the disk before anything says that they are complete."""
+    sizes = {}
+    for path in folder.iterdir():
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        sizes[path.name] = path.stat().st_size
+    (folder / MANIFEST).write_text(json.dumps(sizes), encoding="utf-8")
