@@ -1,0 +1,73 @@
+"""A moment's settled facts, written to the catalog and read back."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from hereabouts.core.facts import Facts
+from hereabouts.store.words import index_words
+
+_PLAIN = ("kind", "span_s", "utc_offset_s", "lat", "lon", "accuracy_m", "heading_deg", "fov_deg")
+_DETAILS = ("width", "height", "duration_s", "camera", "caption", "keywords", "people", "sources")
+_WRITTEN = ("key", "content_id", "folder_id", "region", "country", "end_s", "local_s", "details", *_PLAIN)
+
+FACT_COLUMNS = ", ".join(f"m.{name}" for name in ("local_s", "details", *_PLAIN))
+"""What `facts_from` needs of the table `moment m`."""
+
+
+@dataclass(frozen=True, slots=True)
+class NewMoment:
+    """A file's moment, ready to be stored."""
+
+    key: int
+    file_id: int
+    content_id: int
+    folder_id: int
+    facts: Facts
+    whereabouts: tuple[int, int]
+    """Its region and country in the gazetteer."""
+    file_names: Sequence[str]
+    folder_names: Sequence[str]
+
+
+def put_moment(db: sqlite3.Connection, moment: NewMoment) -> None:
+    """Adds a file's moment, or brings it up to date."""
+    facts = moment.facts
+    details = json.dumps(
+        {name: getattr(facts, name) for name in _DETAILS if getattr(facts, name)}, separators=(",", ":")
+    )
+    values = (
+        *(moment.key, moment.content_id, moment.folder_id, *moment.whereabouts, facts.duration_s, facts.local_s),
+        *(details, *(getattr(facts, name) for name in _PLAIN)),
+    )
+    marks = ", ".join("?" * len(_WRITTEN))
+    row = db.execute("SELECT id FROM moment WHERE file_id = ?", (moment.file_id,)).fetchone()
+    if row:
+        moment_id = row[0]
+        db.execute(f"UPDATE moment SET ({', '.join(_WRITTEN)}) = ({marks}) WHERE id = ?", (*values, moment_id))
+    else:
+        insert = f"INSERT INTO moment ({', '.join(_WRITTEN)}, file_id) VALUES ({marks}, ?)"
+        moment_id = db.execute(insert, (*values, moment.file_id)).lastrowid
+    index_words(
+        db,
+        moment_id,
+        moment.folder_id,
+        {
+            "person": facts.people,
+            "tags": (facts.caption, *facts.keywords),
+            "folder": moment.folder_names,
+            "file": moment.file_names,
+        },
+    )
+
+
+def facts_from(row: Sequence[object]) -> Facts:
+    """The facts in a row of `FACT_COLUMNS`."""
+    local_s, details, *plain = row
+    fields = json.loads(str(details)) | dict(zip(_PLAIN, plain, strict=True))
+    for name in ("keywords", "people"):
+        fields[name] = tuple(fields.get(name, ()))
+    taken = datetime(1970, 1, 1) + timedelta(seconds=local_s) if isinstance(local_s, float) else None
+    return Facts(taken=taken, **fields)
