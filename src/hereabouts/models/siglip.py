@@ -3,7 +3,6 @@
 Importing this module is cheap. OpenVINO is loaded with the first encoder, and each encoder loads its own tower only.
 """
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,7 +75,10 @@ class PictureEncoder:
     """Thread-safe. Encodes `threads` pictures at once, by default one on each core."""
 
     def __init__(self, threads: int | None = None) -> None:
-        self._network = _load(files.PICTURE_TOWER, threads or os.cpu_count() or 1)
+        from hereabouts.models.runtime import Network
+
+        ensure_model()
+        self._network = Network.for_throughput(RECIPE.folder / files.PICTURE_TOWER, threads)
 
     def encode(self, pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
         """Prepared pictures (n, PICTURE_SIZE, PICTURE_SIZE, 3) to unit vectors (n, DIM)."""
@@ -89,7 +91,10 @@ class TextEncoder:
     def __init__(self) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self._network = _load(files.TEXT_TOWER, 1)
+        from hereabouts.models.runtime import Network
+
+        ensure_model()
+        self._network = Network.for_latency(RECIPE.folder / files.TEXT_TOWER)
         self._pieces = SentencePieceProcessor(model_proto=(RECIPE.folder / files.TOKENIZER).read_bytes())
         self._table = np.load(RECIPE.folder / files.TOKEN_TABLE, mmap_mode="r")
 
@@ -112,13 +117,6 @@ class TextEncoder:
 
     def _tokenize(self, text: str) -> list[int]:
         return list(self._pieces.encode(text.lower().encode(errors="replace")))
-
-
-def _load(tower: str, threads: int) -> "Network":
-    from hereabouts.models.runtime import Network
-
-    ensure_model()
-    return Network(RECIPE.folder / tower, threads)
 
 
 def _embed(network: "Network", batch: NDArray[np.uint8] | NDArray[np.float32]) -> NDArray[np.float32]:

@@ -21,9 +21,9 @@ SIGLIP = Published(
     variable="HEREABOUTS_MODEL",
 )
 
-PICTURE_TOWER = "picture.onnx"
-TEXT_TOWER = "text.onnx"
+PICTURE_TOWER = "picture.xml"
+TEXT_TOWER = "text.xml"
 TOKEN_TABLE = "tokens.npy"
 
 BUILT_BYTES = 400_000_000
-BUILD_NUMBER = 1  # Raise it with any change to the built files, so that caches are built again.
+BUILD_NUMBER = 2  # Raise it with any change to the built files, so that caches are built again.

@@ -10,6 +10,7 @@ from safetensors import safe_open
 
 from hereabouts.models import siglip_files as files
 from hereabouts.models.graph import Floats, Graph, Linear, quantize_rows
+from hereabouts.models.runtime import convert
 from hereabouts.models.siglip_files import DIM, MAX_TOKENS
 from hereabouts.models.transformer import (
     Attention,
@@ -72,8 +73,12 @@ def build(published: Path, built: Path) -> None:
     """Writes all that the encoders need into `built`, from the folder of published files."""
     text = Weights(published / files.WEIGHTS, "text_model")
     _write_token_table(text, built / files.TOKEN_TABLE)
-    _write_text_tower(text, built / files.TEXT_TOWER)
-    write_picture_tower(published, built / files.PICTURE_TOWER)
+    graph = built / "graph.onnx"
+    _write_text_tower(text, graph)
+    convert(graph, built / files.TEXT_TOWER)
+    write_picture_tower(published, graph)
+    convert(graph, built / files.PICTURE_TOWER)
+    graph.unlink()
     shutil.copyfile(published / files.TOKENIZER, built / files.TOKENIZER)
 
 

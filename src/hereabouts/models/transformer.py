@@ -52,13 +52,14 @@ def attend(graph: Graph, askers: str, tokens: str, layer: Attention) -> str:
     head_width = len(layer.query.bias) // layer.heads
     scale = np.float32(head_width**-0.5)
 
-    def by_head(x: str, projection: Linear, order: list[int]) -> str:
+    def by_head(x: str, projection: Linear) -> str:
         heads = graph.reshape(graph.linear(x, projection), 0, 0, layer.heads, head_width)
-        return graph.op("Transpose", heads, perm=order)
+        return graph.op("Transpose", heads, perm=[0, 2, 1, 3])
 
-    queries = by_head(askers, Linear(layer.query.weight * scale, layer.query.bias * scale), [0, 2, 1, 3])
-    keys = by_head(tokens, layer.key, [0, 2, 3, 1])
-    values = by_head(tokens, layer.value, [0, 2, 1, 3])
+    queries = by_head(askers, Linear(layer.query.weight * scale, layer.query.bias * scale))
+    # Two transposes, because OpenVINO fuses these into its attention kernel, and runs their product as a copy.
+    keys = graph.op("Transpose", by_head(tokens, layer.key), perm=[0, 1, 3, 2])
+    values = by_head(tokens, layer.value)
     shares = graph.op("Softmax", graph.op("MatMul", queries, keys), axis=3)
     gathered = graph.op("Transpose", graph.op("MatMul", shares, values), perm=[0, 2, 1, 3])
     return graph.linear(graph.reshape(gathered, 0, 0, layer.heads * head_width), layer.out)
