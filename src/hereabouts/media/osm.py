@@ -22,6 +22,7 @@ from hereabouts.media.features import Feature, MapFile
 _POINT = struct.Struct("<BIdd")
 _POLYGON_OF_ONE_RING = struct.pack("<BII", 1, 3, 1)
 _LINE_HEADER_BYTES = 5
+_ROUNDING_DEG = 1e-7
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _CUT_OFF = "lie outside the extract or were cut off at its edge"
 
@@ -203,24 +204,27 @@ class _Extract:
         if not outer:
             return None
         chains = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(shapely.from_wkb(outer))))
-        area = _enclosed(outer)
+        area = shapely.union_all(faces := _faces(outer))
         whole = all(self._member_lines[way] for way in relation.outer_ways)
-        if not area.is_empty and whole and shapely.covers(area.buffer(1e-7), chains).all():
-            return _enclosed(outer + inner).intersection(area).wkb if inner else area.wkb
-        if "boundary" in relation.tags:
+        if "boundary" in relation.tags and not (whole and shapely.covers(area.buffer(_ROUNDING_DEG), chains).all()):
             return None  # Part of a border does not tell which side is inside.
         if area.is_empty:
-            area = shapely.from_wkb(_remnant(list(shapely.to_wkb(chains)), "building" in relation.tags))
-        return shapely.make_valid(area).difference(_enclosed(inner)).wkb
+            remnant = _remnant(list(shapely.to_wkb(chains)), "building" in relation.tags)
+            area = shapely.make_valid(shapely.from_wkb(remnant), method="structure")
+        if not inner:
+            return area.wkb
+        holes = shapely.union_all(_faces(inner))
+        islands = [face for face in faces if holes.contains_properly(face)]
+        return shapely.union_all([area.difference(holes), *islands]).wkb
 
 
 def _feature(osm_id: str, tags: dict[str, str], wkb: bytes) -> Feature:
     return Feature(None if osm_id[1] == "-" else osm_id, tags, wkb)
 
 
-def _enclosed(lines: list[bytes]) -> BaseGeometry:
-    """The ground inside the rings that the lines make; a ring inside a ring is a hole."""
-    return shapely.build_area(shapely.union_all(shapely.from_wkb(lines)))
+def _faces(lines: list[bytes]) -> list[BaseGeometry]:
+    """Each patch of ground that the lines enclose."""
+    return list(shapely.polygonize([shapely.union_all(shapely.from_wkb(lines))]).geoms)
 
 
 def _remnant(lines: list[bytes], is_area: bool) -> bytes:

@@ -81,10 +81,8 @@ class ByPosition:
         if kind is not None and self._indexed(kind) <= COMMON_KIND:
             source = f"{self._of_kind} AND k.south >= :south - g.reach_deg"
         else:
-            source = (
-                "map_boxes AS k CROSS JOIN map_places AS p ON p.id = k.place"
+            source = "map_boxes AS k CROSS JOIN map_places AS p ON p.id = k.place"
             source += f" WHERE {self._view.sees('p.map', 'p.id')}"
-            )
             if kind is not None:
                 source += " AND instr(:bar || p.kinds || :bar, :bar || :kind || :bar)"
         query = (
