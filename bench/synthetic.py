@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from hereabouts.core.context import LOCAL_USER
 from hereabouts.core.facts import Facts
+from hereabouts.indexing.refresh import whereabouts
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns
 from hereabouts.store.ids import key_of, public_id
@@ -43,23 +44,15 @@ def fill(
             db.execute("INSERT OR IGNORE INTO directory (path) VALUES (?)", (directory,))
             content_id = db.execute("INSERT INTO content (hash) VALUES (?) RETURNING id", (digest,)).fetchone()[0]
             db.execute(
-                "INSERT INTO file (id, directory_id, name, folder_id, kind, stamp, content_id, settled) "
-                "SELECT ?, id, ?, ?, ?, '', ?, 1 FROM directory WHERE path = ?",
+                "INSERT INTO file (id, directory_id, name, folder_id, kind, stamp, content_id, state) "
+                "SELECT ?, id, ?, ?, ?, '', ?, 'settled' FROM directory WHERE path = ?",
                 (number, os.fsencode(path.name), folder_id, each.kind, content_id, directory),
             )
             key, trail = key_of(db, digest), path.relative_to(root.parent).parts[:-1]
-            put_moment(db, NewMoment(key, number, content_id, folder_id, each, _whereabouts(each), [path.name], trail))
+            put_moment(db, NewMoment(key, number, content_id, folder_id, each, whereabouts(each), [path.name], trail))
             ids.append(public_id(key))
             contents.append(content_id)
         if vectors is not None:
             catalog.vectors.put(contents, vectors)
     save_columns(catalog)
     return ids
-
-
-def _whereabouts(facts: Facts) -> tuple[int, int]:
-    if facts.lat is None or facts.lon is None:
-        return 0, 0
-    from hereabouts.geo.gazetteer import gazetteer
-
-    return gazetteer().whereabouts(facts.lat, facts.lon)

@@ -38,6 +38,7 @@ _COLUMNS = (
     ("step", "<f4", "coalesce(e.step, 0)"),
     ("checksum", "<i4", "coalesce(e.checksum, 0)"),
     ("is_video", "?", "m.kind = 'video'"),
+    ("undecodable", "?", "e.id IS NULL AND (SELECT problem FROM content WHERE id = m.content_id) IS NOT NULL"),
     ("has_copy", "?", "EXISTS (SELECT 1 FROM moment c WHERE c.key = m.key AND c.id != m.id)"),
 )
 _ROW = np.dtype([(name, kind) for name, kind, _ in _COLUMNS])
@@ -47,7 +48,8 @@ _SELECT = f"""
 """
 
 # Changes that a reader may have to fetch from the catalog, at about 3 ms a thousand, before a new file is written.
-MAX_BACKLOG = 1000
+_BACKLOG = 1000
+_BACKLOG_SHARE = 0.02  # Keeps the writing of all files together in proportion to the library.
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +72,6 @@ def revision_of(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'change'").fetchone()[0])
 
 
-def backlog_of(db: sqlite3.Connection) -> int:
-    """How many changes the column file lacks."""
-    return int(db.execute("SELECT count(*) FROM change").fetchone()[0])
-
-
 def load_columns(database: Database, previous: Columns | None = None) -> Columns:
     """The columns as they are now. A missing or damaged file is made again from the catalog."""
     columns, sound = _load(database, previous)
@@ -92,6 +89,15 @@ def save_columns(database: Database, *, rebuild: bool = False) -> None:
         if rebuild:
             db.execute("DELETE FROM column_file")
         _save(database, _load(database, None)[0])
+
+
+def save_columns_if_behind(database: Database, *, at_rest: bool = False) -> None:
+    """Writes a new file if readers have much to catch up on. While work goes on, "much" grows with the library."""
+    backlog, size = database.db.execute(
+        "SELECT (SELECT count(*) FROM change), (SELECT total(size) FROM column_file)"
+    ).fetchone()
+    if backlog > max(_BACKLOG, 0 if at_rest else size * _BACKLOG_SHARE):
+        save_columns(database)
 
 
 def column_file_is_sound(database: Database) -> bool:

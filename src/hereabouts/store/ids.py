@@ -13,6 +13,11 @@ def key_of(db: sqlite3.Connection, content_hash: bytes) -> int:
     return int(inherited[0]) if inherited else int.from_bytes(content_hash[:_KEY_BYTES], signed=True)
 
 
+def spare_key_of(content_hash: bytes) -> int:
+    """A key for content whose usual one is taken."""
+    return int.from_bytes(content_hash[-_KEY_BYTES:], signed=True)
+
+
 def public_id(key: int) -> str:
     """The key as people and their judgments refer to it."""
     return key.to_bytes(_KEY_BYTES, signed=True).hex()

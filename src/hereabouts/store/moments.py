@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from hereabouts.core.facts import Facts
-from hereabouts.store.words import index_words
+from hereabouts.store.words import Field, has_words, index_words
 
 _PLAIN = ("kind", "span_s", "utc_offset_s", "lat", "lon", "accuracy_m", "heading_deg", "fov_deg")
 _DETAILS = ("width", "height", "duration_s", "camera", "caption", "keywords", "people", "sources")
@@ -33,7 +33,7 @@ class NewMoment:
 
 
 def put_moment(db: sqlite3.Connection, moment: NewMoment) -> None:
-    """Adds a file's moment, or brings it up to date."""
+    """Adds a file's moment, or brings it up to date. One that is up to date is not touched."""
     facts = moment.facts
     details = json.dumps(
         {name: getattr(facts, name) for name in _DETAILS if getattr(facts, name)}, separators=(",", ":")
@@ -42,25 +42,22 @@ def put_moment(db: sqlite3.Connection, moment: NewMoment) -> None:
         *(moment.key, moment.content_id, moment.folder_id, *moment.whereabouts, facts.duration_s, facts.local_s),
         *(details, *(getattr(facts, name) for name in _PLAIN)),
     )
-    marks = ", ".join("?" * len(_WRITTEN))
-    row = db.execute("SELECT id FROM moment WHERE file_id = ?", (moment.file_id,)).fetchone()
-    if row:
-        moment_id = row[0]
-        db.execute(f"UPDATE moment SET ({', '.join(_WRITTEN)}) = ({marks}) WHERE id = ?", (*values, moment_id))
-    else:
-        insert = f"INSERT INTO moment ({', '.join(_WRITTEN)}, file_id) VALUES ({marks}, ?)"
+    texts: dict[Field, Sequence[str]] = {
+        "person": facts.people,
+        "tags": (facts.caption, *facts.keywords),
+        "folder": moment.folder_names,
+        "file": moment.file_names,
+    }
+    columns, marks = ", ".join(_WRITTEN), ", ".join("?" * len(_WRITTEN))
+    row = db.execute(f"SELECT id, {columns} FROM moment WHERE file_id = ?", (moment.file_id,)).fetchone()
+    if row is None:
+        insert = f"INSERT INTO moment ({columns}, file_id) VALUES ({marks}, ?)"
         moment_id = db.execute(insert, (*values, moment.file_id)).lastrowid
-    index_words(
-        db,
-        moment_id,
-        moment.folder_id,
-        {
-            "person": facts.people,
-            "tags": (facts.caption, *facts.keywords),
-            "folder": moment.folder_names,
-            "file": moment.file_names,
-        },
-    )
+        assert moment_id
+        index_words(db, moment_id, moment.folder_id, texts)
+    elif row[1:] != values or not has_words(db, row[0], moment.folder_id, texts):
+        db.execute(f"UPDATE moment SET ({columns}) = ({marks}) WHERE id = ?", (*values, row[0]))
+        index_words(db, row[0], moment.folder_id, texts)
 
 
 def facts_from(row: Sequence[object]) -> Facts:
@@ -69,5 +66,9 @@ def facts_from(row: Sequence[object]) -> Facts:
     fields = json.loads(str(details)) | dict(zip(_PLAIN, plain, strict=True))
     for name in ("keywords", "people"):
         fields[name] = tuple(fields.get(name, ()))
-    taken = datetime(1970, 1, 1) + timedelta(seconds=local_s) if isinstance(local_s, float) else None
-    return Facts(taken=taken, **fields)
+    return Facts(taken=wall_clock(local_s) if isinstance(local_s, float) else None, **fields)
+
+
+def wall_clock(local_s: float) -> datetime:
+    """The clock reading that `Facts.local_s` stands for."""
+    return datetime(1970, 1, 1) + timedelta(seconds=float(local_s))

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
 
 from hereabouts.core.errors import UsageError
@@ -15,6 +16,14 @@ def canonical(path: str | Path) -> Path:
     if os.path.isdir(path) or path.name in ("", ".."):
         return Path(os.path.realpath(path))
     return Path(os.path.realpath(path.parent), path.name)
+
+
+def path_list(paths: Iterable[str | Path]) -> list[str | Path]:
+    """The paths of a command that needs at least one. A single path is not mistaken for a list of letters."""
+    listed: list[str | Path] = [paths] if isinstance(paths, str | Path) else list(paths)
+    if listed:
+        return listed
+    raise UsageError("No path was given: name at least one folder or file.")
 
 
 def joined(directory: bytes, name: bytes) -> Path:
@@ -39,3 +48,11 @@ def file_at(db: sqlite3.Connection, path: str | Path) -> int | None:
         if row:
             return int(row[0])
     return None
+
+
+def files_at_or_under(path: Path) -> tuple[str, tuple[bytes, ...]]:
+    """An SQL query for the id of the file at a path, or the ids of all below it, and its parameters."""
+    under, values = at_or_under("d.path", path)
+    files = "SELECT f.id FROM directory d JOIN file f ON f.directory_id = d.id WHERE"
+    query = f"{files} {under} UNION ALL {files} d.path = ? AND f.name = ?"
+    return query, (*values, os.fsencode(path.parent), os.fsencode(path.name))

@@ -61,6 +61,8 @@ class Snapshot:
     """As `Gazetteer.whereabouts` numbers it; 0 is unknown."""
     country = _Column[np.int32]()
     is_video = _Column[np.bool_]()
+    undecodable = _Column[np.bool_]()
+    """Its facts were read but its pixels are damaged, so no further `add` will give it a vector."""
     _id = _Column[np.int64]()
     _slot = _Column[np.int32]()
     _step = _Column[np.float32]()

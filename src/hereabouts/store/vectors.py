@@ -6,8 +6,7 @@ from the catalog and written back, so the file needs no lock, no log and no flus
 
 import json
 import os
-import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -86,6 +85,23 @@ class VectorFile:
         table = np.fromiter(rows, np.dtype((np.int32, 2)))
         return sum(self._verified(*table[block].T)[1] for block in _blocks(np.arange(len(table))))
 
+    def drop_damaged(self) -> int:
+        """Deletes the embeddings that are damaged in the catalog itself, and says how many there were."""
+        db, damaged = self._database.db, []
+        rows = db.execute("SELECT id, checksum, codes FROM embedding")
+        while block := rows.fetchmany(_REPAIR_BLOCK):
+            found = checksums(_codes(row[2] for row in block))
+            damaged += [row[:1] for row, checksum in zip(block, found.tolist(), strict=True) if checksum != row[1]]
+        db.executemany("DELETE FROM embedding WHERE id = ?", damaged)
+        return len(damaged)
+
+    def wipe_unused(self) -> None:
+        """Overwrites whatever the file holds that the catalog does not."""
+        file = self._map()
+        used = np.fromiter((row[0] for row in self._database.db.execute("SELECT id FROM embedding")), np.int32)
+        for block in _blocks(np.setdiff1d(np.arange(len(file), dtype=np.int32), used, assume_unique=True)):
+            self.wipe(block[file[block].any(axis=1)])
+
     def wipe(self, slots: Slots) -> None:
         """Overwrites vectors that are gone from the catalog."""
         for block in _blocks(slots[slots < len(self._map())]):
@@ -109,7 +125,7 @@ class VectorFile:
             "SELECT e.codes FROM json_each(?) s LEFT JOIN embedding e ON e.id = s.value ORDER BY s.key",
             (json.dumps(slots.tolist()),),
         )
-        codes = np.frombuffer(b"".join(blob or bytes(DIM) for (blob,) in rows), np.int8).reshape(-1, DIM)
+        codes = _codes(row[0] for row in rows)
         with suppress(OSError):
             self._write(slots, codes)
         return codes
@@ -143,9 +159,9 @@ class VectorFile:
         return Quantiser(*(np.frombuffer(blob, "<f4") for blob in row)) if row else Quantiser(*np.load(CALIBRATION))
 
 
-def slots_of(db: sqlite3.Connection, where: str) -> Slots:
-    """The slots of the embeddings that meet an SQL condition."""
-    return np.fromiter((row[0] for row in db.execute(f"SELECT id FROM embedding WHERE {where} ORDER BY id")), np.int32)
+def _codes(blobs: Iterable[bytes | None]) -> Codes:
+    whole = (blob if blob and len(blob) == DIM else bytes(DIM) for blob in blobs)
+    return np.frombuffer(b"".join(whole), np.int8).reshape(-1, DIM)
 
 
 def _wrong(slots: Slots, inside: Slots, found: NDArray[np.int32], expected: NDArray[np.int32]) -> NDArray[np.intp]:

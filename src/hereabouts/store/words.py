@@ -3,10 +3,14 @@
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, get_args
 
 Field = Literal["person", "tags", "folder", "file"]
+Texts = Mapping[Field, Sequence[str]]
+
+_FIELDS: tuple[Field, ...] = get_args(Field)
+_NAMED: tuple[Field, ...] = ("person", "folder")
 
 # Scripts written without spaces: Thai and Lao, kana, and Chinese characters. There each character is a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
@@ -20,19 +24,19 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(_MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold())
 
 
-def index_words(db: sqlite3.Connection, moment_id: int, folder_id: int, texts: dict[Field, Sequence[str]]) -> None:
+def index_words(db: sqlite3.Connection, moment_id: int, folder_id: int, texts: Texts) -> None:
     """Replaces the words of one moment."""
-    db.execute(
-        "REPLACE INTO words (rowid, person, tags, folder, file) VALUES (:id, :person, :tags, :folder, :file)",
-        {"id": moment_id}
-        | {field: _BETWEEN.join(" ".join(split_words(text)) for text in each) for field, each in texts.items()},
-    )
+    insert = f"REPLACE INTO words (rowid, {', '.join(_FIELDS)}) VALUES (?, ?, ?, ?, ?)"
+    db.execute(insert, (moment_id, *_indexed(texts)))
     db.execute("DELETE FROM name WHERE moment_id = ?", (moment_id,))
-    listed: tuple[Field, ...] = ("person", "folder")
-    db.executemany(
-        "INSERT OR IGNORE INTO name VALUES (?, ?, ?, ?)",
-        [(field, folder_id, _storable(name), moment_id) for field in listed for name in texts[field]],
-    )
+    db.executemany("INSERT INTO name VALUES (?, ?, ?, ?)", [(*name, moment_id) for name in _names(folder_id, texts)])
+
+
+def has_words(db: sqlite3.Connection, moment_id: int, folder_id: int, texts: Texts) -> bool:
+    """Whether `index_words` would change nothing."""
+    words = db.execute(f"SELECT {', '.join(_FIELDS)} FROM words WHERE rowid = ?", (moment_id,)).fetchone()
+    names = db.execute("SELECT field, folder_id, name FROM name WHERE moment_id = ?", (moment_id,))
+    return bool(words == _indexed(texts)) and set(names) == _names(folder_id, texts)
 
 
 def moments_with_words(db: sqlite3.Connection, field: Field, text: str) -> Iterator[int]:
@@ -55,5 +59,14 @@ def names_in(db: sqlite3.Connection, field: Field, folder_ids: Iterable[int]) ->
     return tuple(sorted({row[0] for folder_id in folder_ids for row in db.execute(hops, (field, folder_id))}))
 
 
-def _storable(name: str) -> str:
-    return name.encode(errors="replace").decode()
+def storable(text: str) -> str:
+    """Text without the lone surrogates of an undecodable file name, which SQLite refuses."""
+    return text.encode(errors="replace").decode()
+
+
+def _indexed(texts: Texts) -> tuple[str, ...]:
+    return tuple(_BETWEEN.join(" ".join(split_words(text)) for text in texts[field]) for field in _FIELDS)
+
+
+def _names(folder_id: int, texts: Texts) -> set[tuple[Field, int, str]]:
+    return {(field, folder_id, storable(name)) for field in _NAMED for name in texts[field]}

@@ -20,8 +20,14 @@ CREATE TABLE directory (
 CREATE TABLE content (
     id INTEGER PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE,
+    fresh INTEGER NOT NULL DEFAULT 0,  -- First seen in a run that is not over, so it may be another content's edit.
     problem TEXT  -- Why its pixels could not be decoded.
 );
+CREATE INDEX content_undecodable ON content (id) WHERE problem IS NOT NULL;
+CREATE INDEX content_fresh ON content (id) WHERE fresh;
+
+-- Content that a file has let go of. It is kept to the end of the run, in case the file was only moved.
+CREATE TABLE released (content_id INTEGER PRIMARY KEY);
 
 CREATE TABLE file (
     id INTEGER PRIMARY KEY,
@@ -34,19 +40,32 @@ CREATE TABLE file (
     former_hash BLOB,  -- What the file held before an edit, until its moment's id has been handed on.
     problem TEXT,  -- Why it could not be read.
     camera TEXT NOT NULL DEFAULT '',
-    clock_s REAL,
+    clock_s REAL,  -- Roughly when it was taken, or when a track begins.
+    until_s REAL,  -- When a track ends.
     main_id INTEGER REFERENCES file ON DELETE SET NULL,  -- The still of a Live Photo's movie; the JPEG of a RAW.
-    settled INTEGER NOT NULL DEFAULT 0,
+    -- 'read': new to its neighbours; 'stale': its moment must be worked out again; 'settled'.
+    state TEXT NOT NULL DEFAULT 'read',
     UNIQUE (directory_id, name)
 );
 CREATE INDEX file_by_folder ON file (folder_id, kind);
 CREATE INDEX file_by_content ON file (content_id);
-CREATE INDEX file_by_camera ON file (camera, clock_s) WHERE camera != '';
+CREATE INDEX file_by_camera ON file (camera, state, clock_s) WHERE camera != '';
+CREATE INDEX file_by_clock ON file (clock_s);
 CREATE INDEX file_by_main ON file (main_id) WHERE main_id IS NOT NULL;
-CREATE INDEX file_unsettled ON file (directory_id) WHERE NOT settled;
+CREATE INDEX file_read ON file (directory_id) WHERE state = 'read';
+CREATE INDEX file_stale ON file (id) WHERE state = 'stale';
 CREATE INDEX file_edited ON file (id) WHERE former_hash IS NOT NULL;
 CREATE INDEX file_unreadable ON file (id) WHERE problem IS NOT NULL;
 CREATE INDEX file_guides ON file (kind) WHERE kind IN ('track', 'table');
+
+CREATE TRIGGER file_removed AFTER DELETE ON file WHEN old.content_id IS NOT NULL BEGIN
+    INSERT INTO released SELECT old.content_id WHERE old.content_id NOT IN released;
+END;
+
+CREATE TRIGGER file_edited_in_place AFTER UPDATE OF content_id ON file
+WHEN old.content_id IS NOT NULL AND old.content_id IS NOT new.content_id BEGIN
+    INSERT INTO released SELECT old.content_id WHERE old.content_id NOT IN released;
+END;
 
 -- All that a file says, as JSON: a picture's claims, a track's points, a table's rows.
 CREATE TABLE reading (
@@ -172,6 +191,10 @@ END;
 
 CREATE TRIGGER embedding_removed AFTER DELETE ON embedding BEGIN
     INSERT INTO change (moment_id) SELECT id FROM moment WHERE content_id = old.content_id;
+END;
+
+CREATE TRIGGER decoding_tried AFTER UPDATE OF problem ON content BEGIN
+    INSERT INTO change (moment_id) SELECT id FROM moment WHERE content_id = new.id;
 END;
 
 CREATE TRIGGER visibility_changed AFTER UPDATE OF owner, private ON folder BEGIN
