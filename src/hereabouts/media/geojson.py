@@ -1,6 +1,7 @@
 """GeoJSON to features: a team's own site plan, or OpenStreetMap data that another tool has converted."""
 
 import json
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -86,7 +87,7 @@ def _compact(item: dict[str, Any]) -> dict[str, Any] | Feature:
         outline = shapely.force_2d(shape(geometry))
     except (ValueError, TypeError, KeyError, IndexError, AttributeError, shapely.errors.ShapelyError):
         return item
-    if outline.is_empty:
+    if outline.is_empty or not math.isfinite(sum(outline.bounds) + outline.length):
         return item
     if (
         isinstance(outline, shapely.LineString)

@@ -1,6 +1,7 @@
 """Adding a map file to the library, and forgetting it."""
 
 import hashlib
+import math
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Literal
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.core.progress import Progress, Step, silent
 from hereabouts.core.record import Record
+from hereabouts.geo.plane import distance_m
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.maps import writes
 from hereabouts.store.maps.box import Box
@@ -17,6 +19,12 @@ from hereabouts.store.maps.registry import Origin, StoredMap, all_maps
 FETCHED_FOLDER = "maps"
 """Inside the library."""
 REPORT_EVERY = 10_000
+REMOTE_KM = 15.0
+"""A plan further than this from any town is checked for swapped axes. Less would doubt more real sites."""
+
+
+class NoPlacesError(UnreadableFileError):
+    """The file is a sound map of nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +43,17 @@ class MapReport(Record):
 
 
 def import_map(
-    catalog: Catalog, path: Path, *, user: str, progress: Progress = silent, private: bool | None = None
+    catalog: Catalog,
+    path: Path,
+    *,
+    user: str,
+    progress: Progress = silent,
+    private: bool | None = None,
+    bounds: Box | None = None,
 ) -> MapReport:
     """Add an OpenStreetMap extract or a GeoJSON file, wholly or not at all. Call it outside any transaction.
 
-    Without `private`, a file keeps the setting that it had, and a new one is shared.
+    Without `private`, a file keeps the setting that it had, and a new one is shared. `bounds` overrides the file's.
     """
     path = Path(path).resolve()
     with writes.writing(catalog):
@@ -50,7 +64,7 @@ def import_map(
             if same.origin != origin and (same is before or not same.origin.path.exists()):
                 writes.move(catalog, same.id, origin)
             return MapReport(path, "unchanged")
-        return _import(catalog, origin, before, progress)
+        return _import(catalog, origin, before, bounds, progress)
 
 
 def forget_maps(catalog: Catalog, path: Path, *, user: str) -> tuple[Path, ...]:
@@ -84,7 +98,9 @@ def _same_file(origin: Origin, maps: list[StoredMap]) -> StoredMap | None:
     return next((m for m in maps if (m.origin.digest, m.origin.private) == (origin.digest, origin.private)), None)
 
 
-def _import(catalog: Catalog, origin: Origin, before: StoredMap | None, progress: Progress) -> MapReport:
+def _import(
+    catalog: Catalog, origin: Origin, before: StoredMap | None, bounds: Box | None, progress: Progress
+) -> MapReport:
     # osmium and shapely load only when a map is really read.
     from hereabouts.indexing.maps import overlap
     from hereabouts.indexing.maps.assembly import Assembly
@@ -108,14 +124,16 @@ def _import(catalog: Catalog, origin: Origin, before: StoredMap | None, progress
         raise NoPlacesError(
             "it holds no places: a feature needs a shape, and a name, an address or a kind such as building=yes"
         )
-    stored = draft.index(Box.between(*file.bounds) if file.bounds else None)
+    stored = draft.index(bounds or (Box.between(*file.bounds) if file.bounds else None))
     others = [m for m in all_maps(catalog.db) if m.state == "ready" and m != before]
     changes = writes.Changes(dropped=[before.id] if before else [])
     overlap.settle(catalog.db, stored, others, changes)
     draft.publish(changes)
     progress(Step("Storing the map", assembly.size + 1, assembly.size + 1, "places"))
 
-    notes = [f"{count:,} left out that {reason}." for reason, count in file.left_out.items()]
+    notes = [f"Features that {reason} were left out: {count:,}." for reason, count in file.left_out.items()]
+    if not file.is_extract:
+        notes += _doubts_about_axes(stored.bounds)
     if stored.id in changes.replaced:
         newer = next(m.origin.path for m in others if m.id == changes.replaced[stored.id])
         return MapReport(origin.path, "older", notes=(f"{newer} is a newer map of the same ground, and stays.",))
@@ -127,5 +145,20 @@ def _import(catalog: Catalog, origin: Origin, before: StoredMap | None, progress
     )
 
 
-class NoPlacesError(UnreadableFileError):
-    """The file is a sound map of nothing."""
+def _doubts_about_axes(bounds: Box) -> list[str]:
+    """Swapped axes often still make a valid position. Only where it lies can give them away."""
+    from hereabouts.geo.gazetteer import gazetteer
+
+    def km_from_town(lat: float, lon: float) -> tuple[float, str | None]:
+        town = gazetteer().nearest_town(lat, lon)
+        return (float(distance_m(lat, lon, town.lat, town.lon)) / 1000, town.name) if town else (math.inf, None)
+
+    lat, lon = (bounds.south + bounds.north) / 2, (bounds.west + bounds.east) / 2
+    if abs(lon) > 90 or km_from_town(lat, lon)[0] < REMOTE_KM:
+        return []
+    km, town = km_from_town(lon, lat)
+    doubt = (
+        f"The plan lies far from any town, at {lat:.2f}, {lon:.2f}. If it shows a site near {town}, its axes are "
+        "swapped: export it again with longitude first."
+    )
+    return [doubt] if km < REMOTE_KM else []

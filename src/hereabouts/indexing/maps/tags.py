@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hereabouts.geo.kinds import KIND_WORDS, kinds_of
 from hereabouts.geo.names import name_key, short_keys
+from hereabouts.geo.plurals import singular
 from hereabouts.media.geojson import LAYER_TAG
 
 NAME, ALIAS, PART = range(3)
@@ -24,6 +25,7 @@ _NAME_KEY = re.compile(
     r"|ref|loc_ref|local_ref|building:ref|building:name|bridge:name|addr:housename|brand|iata"
 )
 _MAIN_NAME_KEYS = ("name", "name:en", "building:name", "addr:housename", "official_name", "brand")
+_NUMBERED = ("building", "gate")
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _METRIC = re.compile(rf"{_NUMBER}\s*(m|metres?|meters?|cm)?\.?")
 _IMPERIAL = re.compile(rf"{_NUMBER}\s*(?:'|′|’|ft\.?|feet|foot)(?:\s*{_NUMBER}\s*(?:\"|″|”|''|in))?")
@@ -66,7 +68,7 @@ def describe(tags: dict[str, str], is_area: bool) -> Described | None:
         return None
     keys = dict.fromkeys(address_keys, ALIAS if name else NAME)
     if name_tags:
-        keys |= _name_keys(tags, name_tags, name)
+        keys |= _name_keys(tags, name_tags, name, kinds)
     kinds = kinds or (("place",) if name else ("address",))
     radius_m = 0.0 if is_area else _RADII_M.get(tags.get("place", ""), 0.0)
     return Described(name, kinds, address, height_m(tags), radius_m, keys)
@@ -116,7 +118,7 @@ def _layer_kinds(layer: str) -> tuple[str, ...]:
     """Only a plural counts: "buildings" says what each feature is, and "campus" what they make up."""
     words = re.findall(r"[^\W\d_]+", layer.lower())
     for phrase in (" ".join(words[start:]) for start in range(len(words))):
-        if phrase.endswith("s") and KIND_WORDS.get(phrase, phrase) != phrase:
+        if phrase in KIND_WORDS and singular(phrase) != phrase:
             return kinds_of({"kind": phrase})
     return ()
 
@@ -127,14 +129,15 @@ def _is_name_key(key: str) -> bool:
 
 
 def _main_name(tags: dict[str, str], name_tags: list[str], kinds: tuple[str, ...]) -> str | None:
-    """A building or road that has only a code goes by it: "E1 3", "A40"."""
+    """A building, gate or road that has only a code goes by it: "E1 3", "Gate 3", "A40"."""
     keys = [key for key in _MAIN_NAME_KEYS if key in tags] or [key for key in name_tags if key.startswith("name")]
-    if not keys and "ref" in tags and not {"building", "street", "gate"}.isdisjoint(kinds):
-        keys = ["ref"]
-    return (" ".join(tags[keys[0]].split())[:MAX_NAME_LENGTH] or None) if keys else None
+    name = tags[keys[0]] if keys else ""
+    if not keys and "ref" in tags and (numbered := [kind for kind in (*_NUMBERED, "street") if kind in kinds]):
+        name = f"{numbered[0].capitalize()} {tags['ref']}" if tags["ref"].isdigit() else tags["ref"]
+    return " ".join(name.split())[:MAX_NAME_LENGTH] or None
 
 
-def _name_keys(tags: dict[str, str], name_tags: list[str], name: str | None) -> dict[str, int]:
+def _name_keys(tags: dict[str, str], name_tags: list[str], name: str | None, kinds: tuple[str, ...]) -> dict[str, int]:
     keys: dict[str, int] = {}
     for text in filter(None, (name, tags.get("name:en"), tags.get("official_name"))):
         keys |= dict.fromkeys(_short_keys(text[:MAX_NAME_LENGTH]), PART)
@@ -143,13 +146,12 @@ def _name_keys(tags: dict[str, str], name_tags: list[str], name: str | None) -> 
     # A bare number would name something in every question that counts; "gate 3" would not.
     keys = {key: how for key, how in keys.items() if len(key) > 1 and not key.isdigit()}
     if "ref" in tags:
-        keys |= {_key(f"{kind} {tags['ref']}"[:MAX_NAME_LENGTH]): ALIAS for kind in _NUMBERED & set(kinds_of(tags))}
+        keys |= {_key(f"{kind} {tags['ref']}"[:MAX_NAME_LENGTH]): ALIAS for kind in _NUMBERED if kind in kinds}
     keys |= {_key(text[:MAX_NAME_LENGTH]): NAME for text in (name, tags.get("name:en")) if text}
     keys.pop("", None)
     return keys
 
 
-_NUMBERED = frozenset({"building", "gate", "entrance", "platform", "car park"})
 _key = lru_cache(maxsize=2**16)(name_key)
 _short_keys = lru_cache(maxsize=2**14)(short_keys)
 

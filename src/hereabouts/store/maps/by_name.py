@@ -27,6 +27,10 @@ NEIGHBOURS = 24
 """Spellings compared on each side of a misspelt one, in each direction. More find worse slips, more slowly."""
 LONGEST_PROBED = 30
 """Every single slip in a key up to this long is looked up. A longer key keeps a telling start or end intact."""
+LOOSEST = 0.4
+"""The share of its letters in which a suggestion may differ. More would offer names that look nothing alike."""
+SCANNED = 3000
+"""Keys with one first or last word that are searched for the other words. More would make "... Street" slow."""
 MAX_WORDS = 8
 """A longer text is no name, and its shortenings would be too many."""
 KEPT_SHARE = 0.5
@@ -79,9 +83,12 @@ class ByName:
             yield from islice(self._places(key, near), 1)
 
     def _similar(self, text: str, keys: list[str], near: LatLon | None) -> Iterator[Place]:
+        from rapidfuzz.distance import OSA
+
         typed, words = name_key(text), word_keys(text)
-        for key in keys:
-            if is_typo(typed, key):
+        slips = {key: OSA.distance(typed, key) for key in keys if is_typo(typed, key)}
+        for key in slips:
+            if slips[key] == min(slips.values()):
                 yield from self._places(key, near)
         if not 1 < len(words) <= MAX_WORDS or text.lower() in KIND_WORDS:
             return
@@ -94,7 +101,7 @@ class ByName:
             for key in self._nearest_keys(head):
                 if is_typo(name_key(head), key):
                     yield from (place for place in self._places(key, near) if kind in place.kinds)
-        for key in keys:
+        for key in dict.fromkeys((*keys, *self._longer_keys(words))):
             if len(key) > len(typed) and all(word in key for word in words):
                 yield from (place for place in self._places(key, near) if _has_words(place, words))
 
@@ -109,10 +116,25 @@ class ByName:
         typed = name_key(text)
         keys = {*self._view.own, *self._neighbours(typed, 0), *(key[::-1] for key in self._neighbours(typed[::-1], 1))}
         if typed and len(typed) <= LONGEST_PROBED:
-            query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM map_names WHERE key = value)"
+            query = "SELECT value FROM json_each(?)"
+            query += f" WHERE EXISTS (SELECT 1 FROM map_names AS n WHERE n.key = value AND {self._seen})"
             keys.update(row[0] for row in self._view.db.execute(query, (json.dumps(_one_slip_away(typed)),)))
-        ranked = process.extract(typed, sorted(keys), scorer=OSA.normalized_distance, score_cutoff=0.5, limit=None)
+        ranked = process.extract(typed, sorted(keys), scorer=OSA.normalized_distance, score_cutoff=LOOSEST, limit=None)
         return [key for key, _, _ in ranked] if typed else []
+
+    def _longer_keys(self, words: list[str]) -> list[str]:
+        """The keys that hold all the words in order, and start with the first or end with the last."""
+        query = (
+            "SELECT spelling FROM (SELECT spelling, map FROM map_spellings WHERE backwards = :backwards"
+            f" AND spelling BETWEEN :start AND :start || char(1114111) LIMIT {SCANNED})"
+            f" WHERE spelling GLOB :pattern AND {self._view.sees_map('map')} ORDER BY length(spelling) LIMIT {NEIGHBOURS}"
+        )
+        pattern, keys = "*".join(words), []
+        for backwards, step in enumerate((1, -1)):
+            start = words[-backwards][::step]
+            values = {"backwards": backwards, "start": start, "pattern": pattern[::step] + "*"}
+            keys += [row[0][::step] for row in self._view.db.execute(query, values)]
+        return keys
 
     def _neighbours(self, spelling: str, backwards: int) -> list[str]:
         rows = f"SELECT spelling FROM map_spellings WHERE backwards = :backwards AND {self._view.sees_map('map')}"

@@ -13,6 +13,8 @@ from hereabouts.store.maps.view import View
 
 ON_THE_WALL_M = 1.0
 """A shop is often mapped on its building's wall. Further would give it a kiosk on the pavement."""
+SMALL_MAP_KM2 = 100.0
+"""An extract up to this size was cut along its bounds. A larger one may follow a border inside them."""
 
 
 class Maps:
@@ -36,6 +38,14 @@ class Maps:
     def covers(self, lat: float, lon: float) -> bool:
         """Whether the point lies within the bounds of a map."""
         return any(stored.bounds.holds(Box(lat, lon, lat, lon)) for stored in self._view.maps)
+
+    def maps_all_of(self, box: Box) -> bool:
+        """Whether an extract states that it covers the box, and is to be believed."""
+        if not any(stored.has_bounds and stored.bounds.holds(box) for stored in self._view.maps):
+            return False
+        # A country's extract has bounds that take in its neighbours. An empty cell of a small map is really empty.
+        small = any(m.has_bounds and m.bounds.holds(box) and m.bounds.km2 <= SMALL_MAP_KM2 for m in self._view.maps)
+        return small or any(self._by_position.in_box(box, kind, 1) for kind in ("building", "path"))
 
     def get(self, place_id: str) -> Place | None:
         """The place with this `Place.id`."""

@@ -38,6 +38,8 @@ class StoredMap:
     is_extract: bool
     as_of: datetime | None
     bounds: Box
+    has_bounds: bool
+    """Whether the file states its bounds. Otherwise they are the extent of its places."""
     place_ids: range
 
 
@@ -72,7 +74,7 @@ def all_maps(db: sqlite3.Connection) -> list[StoredMap]:
 def _select(db: sqlite3.Connection, condition: str, *values: str) -> list[StoredMap]:
     rows = db.execute(
         "SELECT id, path, owner, private, size, modified_ns, digest, state, replaced_by, is_extract, as_of,"
-        f" south, west, north, east, first_place, places FROM maps WHERE {condition} ORDER BY id",
+        f" south, west, north, east, first_place, places, has_bounds FROM maps WHERE {condition} ORDER BY id",
         values,
     )
     return [
@@ -84,6 +86,7 @@ def _select(db: sqlite3.Connection, condition: str, *values: str) -> list[Stored
             is_extract=bool(row[9]),
             as_of=datetime.fromisoformat(row[10]) if row[10] else None,
             bounds=Box(*row[11:15]),
+            has_bounds=bool(row[17]),
             place_ids=range(row[15], row[15] + row[16]),
         )
         for row in rows

@@ -143,8 +143,8 @@ class Draft:
         self._index_names()
         with self._catalog.transaction():
             self._catalog.db.execute(
-                "UPDATE maps SET south = ?, west = ?, north = ?, east = ? WHERE id = ?",
-                (*(bounds or _extent(boxes)), self.id),
+                "UPDATE maps SET south = ?, west = ?, north = ?, east = ?, has_bounds = ? WHERE id = ?",
+                (*(bounds or _extent(boxes)), bounds is not None, self.id),
             )
         return next(stored for stored in all_maps(self._catalog.db) if stored.id == self.id)
 

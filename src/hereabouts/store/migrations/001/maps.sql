@@ -12,6 +12,7 @@ CREATE TABLE maps (
     size INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
     digest BLOB NOT NULL,
+    has_bounds INTEGER NOT NULL DEFAULT 0,  -- the file states its box; otherwise it is the extent of its places
     is_extract INTEGER NOT NULL,  -- OpenStreetMap data, as opposed to a plan in GeoJSON
     as_of TEXT,  -- the date of the data, ISO in UTC
     -- In every box, west is in [-180, 180] and east may run past 180.
@@ -86,6 +87,13 @@ CREATE TABLE map_kinds (
     east REAL NOT NULL,
     PRIMARY KEY (kind_group, south, place)
 ) WITHOUT ROWID;
+
+-- The last day's downloads, to keep within a server's limit of fair use.
+CREATE TABLE map_downloads (
+    server TEXT NOT NULL,
+    at_s REAL NOT NULL,
+    bytes INTEGER NOT NULL
+);
 
 CREATE TABLE made_places (
     user TEXT NOT NULL,
