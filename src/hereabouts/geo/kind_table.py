@@ -18,6 +18,8 @@ class Rule(NamedTuple):
 
 
 class Kind(NamedTuple):
+    """One line of the table."""
+
     name: str
     tags: str
     words: tuple[str, ...]

@@ -27,7 +27,7 @@ _NOT_KINDS = frozenset(
 )
 _ABSENT = frozenset(("no", "none", "false", ""))
 
-_PLAN_KEYS = ("kind", "type", "category", "class", "use", "usage", "function", "feature_type", "featuretype")
+_PLAN_KEYS = ("kind", "type", "category", "class", "use", "feature_type", "featuretype")
 """Where a team's own site plan says, in any words, what a feature is."""
 _STRUCTURES = frozenset(
     ("multipolygon", "boundary", "route", "route_master", "site", "restriction", "public_transport", "associatedstreet")
@@ -79,7 +79,7 @@ def kinds_of(tags: Mapping[str, str]) -> tuple[str, ...]:
 def kind_in_own_words(phrase: str) -> str:
     """The kind that a phrase means if any feature has it: a listed one, or else the phrase as `kinds_of` spells it."""
     words = _WORD.findall(phrase.lower())
-    if (listed := KIND_WORDS.get(" ".join(words))) is not None:
+    if (listed := KIND_WORDS.get(phrase.lower()) or KIND_WORDS.get(" ".join(words))) is not None:
         return listed
     spelt = " ".join("shop" if word == "store" else word for word in map(singular, words))
     return KIND_WORDS.get(spelt, spelt)
@@ -142,6 +142,10 @@ def _kinds_of(items: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
         if value not in _ABSENT
         for generality, kind in _kinds_of_tag(key, value, tags)
     )
+    # OpenStreetMap uses the keys of a site plan for other things, so they count only where nothing else is known.
+    if all(kind == "building" for *_, kind in ranked):
+        values = [value for key in _PLAN_KEYS for value in tags.get(key, ()) if value not in _ABSENT]
+        ranked = [(0, *pair) for value in values for pair in _kinds_on_plan(value)] + ranked
     # A bare "building" or "historic site" says less than any other tag does.
     found = [kind for _, generality, kind in ranked if generality < _ANY_VALUE]
     found += [kind for _, generality, kind in ranked if generality == _ANY_VALUE]
@@ -160,9 +164,6 @@ def _is_built(kind: str) -> bool:
 
 def _kinds_of_tag(key: str, value: str, tags: Mapping[str, list[str]]) -> Iterator[tuple[int, str]]:
     """The kinds that one tag gives, each after how general its rule is."""
-    if key in _PLAN_KEYS:
-        yield from _kinds_on_plan(value)
-        return
     rules = _rules_by_tag().get((key, value), ())
     for rule, kind in rules:
         if not rule.also_key:

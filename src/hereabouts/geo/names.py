@@ -6,7 +6,7 @@ the concatenation of its words' keys, and a parser can build the key of every n-
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from hereabouts.geo import spellings
@@ -18,9 +18,10 @@ _WORD = re.compile(
     "(?:[^\\W_]|[\u0900-\u0963\u0966-\u0dff\u0e01-\u0eff\u0f71-\u0fbc\u102b-\u103e\u17b6-\u17d3\u3099\u309a])+"
 )
 _ASCII_WORD = re.compile("[a-z0-9]+")
-_TWO_LETTER_VOWEL = re.compile("([aou])e+")
+_TWO_LETTER_VOWEL = re.compile("(?<=[aou])e+")
 _BRACKETED = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _PART_BREAK = re.compile(r"[()\[\],;:/|]|\s[-–—@]\s")
+_ENDINGS = tuple(spellings.ENDINGS)
 _DIGITS = re.compile(r"\d+")
 
 MIN_SHORT_KEY = 3
@@ -67,12 +68,12 @@ def is_typo(typed_key: str, key: str) -> bool:
     from rapidfuzz.distance import OSA
 
     allowed = typos_allowed(typed_key)
-    close = OSA.distance(typed_key, key, score_cutoff=allowed) <= allowed
+    close = any(OSA.distance(typed_key, form, score_cutoff=allowed) <= allowed for form in _spelt_out(key))
     return close and _DIGITS.findall(typed_key) == _DIGITS.findall(key)
 
 
 def closest(text: str, candidates: Iterable[str], limit: int = 5) -> list[str]:
-    """The candidates (names or keys) that the text is a small typo of, nearest first, then in the order given."""
+    """The names that the text is a small typo of, nearest first, then in the order given."""
     typed = name_key(text)
     return [name for name in nearest_names(text, candidates, limit=None) if is_typo(typed, name_key(name))][:limit]
 
@@ -89,6 +90,16 @@ def nearest_names(text: str, candidates: Iterable[str], limit: int | None = 5) -
     return [names[index] for _, _, index in found] if typed else []
 
 
+def _spelt_out(key: str) -> Iterator[str]:
+    """The key, then with a word at either end written in full, because a misspelt "Stret" is not folded to "st"."""
+    yield key
+    for word, short in _LONG_WORDS:
+        if key.endswith(short):
+            yield key.removesuffix(short) + word
+        if key.startswith(short):
+            yield word + key.removeprefix(short)
+
+
 def _words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower().replace("'", "").replace("`", ""))
@@ -102,12 +113,18 @@ def _words(text: str) -> list[str]:
 def _word_key(word: str) -> str:
     if word in spellings.WORDS:
         return spellings.WORDS[word]
-    if word.endswith(spellings.STREET_ENDINGS):
-        word = word[: word.rindex("str")] + "st"
+    if word.endswith(_ENDINGS):
+        ending = next(filter(word.endswith, _ENDINGS))
+        word = word.removesuffix(ending) + spellings.ENDINGS[ending]
     # "München" is typed as "Munchen" and as "Muenchen".
-    return _TWO_LETTER_VOWEL.sub(r"\1", word)
+    return _TWO_LETTER_VOWEL.sub("", word)
 
 
+_LONG_WORDS = [
+    (word, short)
+    for word, short in (spellings.WORDS | spellings.ENDINGS).items()
+    if len(short) > 1 and len(word) > MIN_TYPO_KEY and short.isalpha() and word != short
+]
 _GENERIC = frozenset(map(name_key, spellings.GENERIC_WORDS.split()))
 _JOINING = frozenset(map(name_key, spellings.JOINING_WORDS.split()))
 _STREETS = frozenset(map(name_key, spellings.STREET_WORDS.split()))

@@ -42,6 +42,10 @@ _SAME_WORDS = """
     s south
     e east
     w west
+    ne northeast
+    nw northwest
+    se southeast
+    sw southwest
     0 zero
     1 one first 1st
     2 two second 2nd ii
@@ -70,8 +74,8 @@ _LEFT_OUT = ("the", "and", "und")
 WORDS = {form: forms[0] for line in _SAME_WORDS.splitlines() for forms in [line.split()] for form in forms}
 WORDS |= dict.fromkeys(_LEFT_OUT, "")
 
-STREET_ENDINGS = ("strasse", "str")
-"""German joins them to the name: "Hauptstraße", "Hauptstr." and "Haupt Straße" are one street."""
+ENDINGS = {"strasse": "st", "str": "st", "platz": "pl"}
+"""German joins these to the name: "Hauptstraße", "Hauptstr." and "Haupt Straße" are one street."""
 
 STREET_WORDS = """
     street road avenue boulevard lane drive place square court crescent mews way close terrace row highway parkway

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from tzfpy import get_tz
 
+from hereabouts.core.collector import without_cycle_collection
 from hereabouts.core.progress import Progress, Step
 from hereabouts.geo.gazetteer import sources
 from hereabouts.geo.gazetteer.additions import Addition, read_additions
@@ -39,6 +40,7 @@ CREATE TABLE zone (name PRIMARY KEY, country, landmarks);
 _STAGE = "Preparing place names"
 
 
+@without_cycle_collection()
 def build(path: Path, progress: Progress) -> None:
     """Writes a new gazetteer at `path`."""
     progress(Step(_STAGE, 0, None, "places"))

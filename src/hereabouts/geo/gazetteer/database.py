@@ -1,10 +1,11 @@
 """The compiled gazetteer in the cache folder: made on first use, and made again if it is damaged."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ class Database:
         self._progress = progress
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
+        self._opened_ns: int | None = None
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         with self._lock:
@@ -41,12 +43,10 @@ class Database:
 
     def _query(self, sql: str, values: Sequence[object]) -> list[Any]:
         if self._db is None:
-            self._db = self._connect()
+            self._opened_ns = self._written_ns()
+            # The file is only ever replaced whole, so SQLite need not lock it.
+            self._db = sqlite3.connect(f"{self.path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
         return self._db.execute(sql, values).fetchall()
-
-    def _connect(self) -> sqlite3.Connection:
-        # The file is only ever replaced whole, so SQLite need not lock it.
-        return sqlite3.connect(f"{self.path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
 
     def _rebuild(self) -> None:
         from filelock import FileLock
@@ -58,7 +58,7 @@ class Database:
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder / "gazetteer.lock"):
                 # Another process may have built it while this one waited.
-                if self._is_sound():
+                if self._written_ns() not in (None, self._opened_ns):
                     return
                 try:
                     draft.unlink(missing_ok=True)
@@ -73,13 +73,8 @@ class Database:
                 "Make room there, or set HEREABOUTS_CACHE to a folder that you can write to."
             ) from error
 
-    def _is_sound(self) -> bool:
-        try:
-            with closing(self._connect()) as db:
-                db.execute("SELECT 1 FROM zone LIMIT 1")
-                return db.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-        except sqlite3.DatabaseError:
-            return False
+    def _written_ns(self) -> int | None:
+        return self.path.stat().st_mtime_ns if os.path.exists(self.path) else None
 
     def _remove_old_versions(self) -> None:
         for other in self.path.parent.glob("gazetteer-*"):

@@ -1,6 +1,7 @@
 """The questions that the gazetteer answers."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -72,11 +73,12 @@ class Gazetteer:
         With `typos_only`, the places that the text is a small slip for. Otherwise, one for each name worth offering.
         """
         near = nearest_keys(self._database, name_key(text), typos_only=typos_only)
-        matches = self.named(near)
-        ranked = sorted(
-            ((near[key], match) for key in matches for match in matches[key][:limit]),
-            key=lambda pair: -_likelihood(*pair),
-        )
+        ranked: list[tuple[float, NameMatch]] = []
+        for key, matches in self.named(near).items():
+            # The running minimum keeps namesakes in their order: the city of Lisbon before its larger district.
+            likelihoods = accumulate((_likelihood(near[key], match) for match in matches), min)
+            ranked += zip(likelihoods, matches, strict=True)
+        ranked.sort(key=lambda pair: -pair[0])
         places: dict[str | None, Place] = {}
         for _, match in ranked:
             places.setdefault(match.place.id if typos_only else match.place.name, match.place)

@@ -21,7 +21,7 @@ SEAT_SHARE = 0.03
 CITY_SEAT_SHARE = 0.25
 """The same where the town is told apart by "City": "New York" is the city, but "Oklahoma" is the state."""
 MAX_NAMESAKES = 64
-"""Keeps a look-up quick. Under a hundred names have more."""
+"""Keeps a look-up quick, and loses the smallest of the few hundred San Josés."""
 
 
 class Entry(NamedTuple):
