@@ -1,6 +1,8 @@
 import bz2
 import gzip
 import json
+import os
+import sys
 
 import osmium
 import pytest
@@ -226,3 +228,9 @@ def test_real_maps(add, catalog, data, file, name, kind):
     assert any(kind in place.kinds for place in find(catalog, name))
     outlines = [row[0] for row in catalog.db.execute("SELECT outline FROM map_places WHERE outline IS NOT NULL")]
     assert shapely.is_valid(shapely.from_wkb(outlines)).all()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_name_that_is_not_utf8(add, catalog):
+    add(town(), os.fsdecode(b"mus\xe9e.osm"))
+    assert_town(catalog)

@@ -138,8 +138,8 @@ def test_own_places_are_named_moved_and_removed_by_their_owner_alone(catalog):
     assert list_places(catalog, user="ada") == [home] == [OwnPlace("home", 3, 4, 20)]
     maps = Maps(catalog, "ada")
     assert find(catalog, "HOME", "ada") == maps.around(3.0002, 4, 5) == [maps.get("own:home")]
-    assert maps.similar("hmoe")[0].place.source == "own"
-    assert find(catalog, "home", "bo") == Maps(catalog, "bo").suggestions("hmoe") == []
+    assert maps.similar("homw")[0].place.source == "own"
+    assert find(catalog, "home", "bo") == Maps(catalog, "bo").suggestions("homw") == []
     with pytest.raises(HereaboutsError, match="no place"):
         remove_place(catalog, "home", user="bo")
     assert remove_place(catalog, "Home", user="ada") == home

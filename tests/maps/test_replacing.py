@@ -160,3 +160,16 @@ def test_a_killed_import_leaves_the_old_map_or_the_new(add, catalog, commits, pu
     assert standing(catalog) == list(range(2, 12) if published else range(10))
     add(path)
     assert (standing(catalog), rows(catalog)) == (list(range(2, 12)), before)
+
+
+def test_a_replaced_map_can_come_back_when_its_successor_moves_elsewhere(add, catalog):
+    old = add(houses(range(10), "2020-01-01"))
+    add(houses(range(2, 12), "2021-01-01"), "newer.osm")
+    add(houses([90], "2022-01-01", (4000, -50, 5000, 50)), "newer.osm")
+    assert (add(old.path).outcome, standing(catalog)) == ("added", [*range(10), 90])
+
+
+def test_a_plans_point_does_not_hide_the_outline_of_that_name(add, catalog, tmp_path):
+    add(houses(range(3), "2021-01-01"))
+    add(write_plan(tmp_path / "labels.geojson", feature([(5, 5)], name="House 0", building="yes")))
+    assert any(place.outline for place in find(catalog, "House 0"))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from hereabouts.core.collector import without_cycle_collection
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.core.progress import Progress, Step, silent
 from hereabouts.core.record import Record
@@ -64,7 +65,8 @@ def import_map(
             if same.origin != origin and (same is before or not same.origin.path.exists()):
                 writes.move(catalog, same.id, origin)
             return MapReport(path, "unchanged")
-        return _import(catalog, origin, before, bounds, progress)
+        with without_cycle_collection():
+            return _import(catalog, origin, before, bounds, progress)
 
 
 def forget_maps(catalog: Catalog, path: Path, *, user: str) -> tuple[Path, ...]:

@@ -26,6 +26,7 @@ _NAME_KEY = re.compile(
 )
 _MAIN_NAME_KEYS = ("name", "name:en", "building:name", "addr:housename", "official_name", "brand")
 _NUMBERED = ("building", "gate")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _METRIC = re.compile(rf"{_NUMBER}\s*(m|metres?|meters?|cm)?\.?")
 _IMPERIAL = re.compile(rf"{_NUMBER}\s*(?:'|′|’|ft\.?|feet|foot)(?:\s*{_NUMBER}\s*(?:\"|″|”|''|in))?")
@@ -134,7 +135,12 @@ def _main_name(tags: dict[str, str], name_tags: list[str], kinds: tuple[str, ...
     name = tags[keys[0]] if keys else ""
     if not keys and "ref" in tags and (numbered := [kind for kind in (*_NUMBERED, "street") if kind in kinds]):
         name = f"{numbered[0].capitalize()} {tags['ref']}" if tags["ref"].isdigit() else tags["ref"]
-    return " ".join(name.split())[:MAX_NAME_LENGTH] or None
+    return _shown(name) or None
+
+
+def _shown(text: str) -> str:
+    """The text on one line, without the control characters that a terminal would obey."""
+    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())[:MAX_NAME_LENGTH]
 
 
 def _name_keys(tags: dict[str, str], name_tags: list[str], name: str | None, kinds: tuple[str, ...]) -> dict[str, int]:
@@ -161,9 +167,9 @@ def _address(tags: dict[str, str]) -> tuple[str | None, list[str]]:
     numbers, street = tags.get("addr:housenumber"), tags.get("addr:street") or tags.get("addr:place")
     if numbers and street and (street_key := _key(street)):
         keys = [key for number in _number_keys(numbers) for key in (number + street_key, street_key + number)]
-        return f"{numbers} {street}", keys
+        return _shown(f"{numbers} {street}"), keys
     if (full := tags.get("addr:full")) and (key := _key(full.partition(",")[0][:MAX_NAME_LENGTH])):
-        return full[:MAX_NAME_LENGTH], [key]
+        return _shown(full), [key]
     return None, []
 
 

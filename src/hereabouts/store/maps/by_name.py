@@ -127,7 +127,8 @@ class ByName:
         query = (
             "SELECT spelling FROM (SELECT spelling, map FROM map_spellings WHERE backwards = :backwards"
             f" AND spelling BETWEEN :start AND :start || char(1114111) LIMIT {SCANNED})"
-            f" WHERE spelling GLOB :pattern AND {self._view.sees_map('map')} ORDER BY length(spelling) LIMIT {NEIGHBOURS}"
+            f" WHERE spelling GLOB :pattern AND {self._view.sees_map('map')}"
+            f" ORDER BY length(spelling) LIMIT {NEIGHBOURS}"
         )
         pattern, keys = "*".join(words), []
         for backwards, step in enumerate((1, -1)):

@@ -48,19 +48,18 @@ def same_ids(db: sqlite3.Connection, one: StoredMap, other: StoredMap) -> dict[i
 def same_names(
     db: sqlite3.Connection, one: StoredMap, other: StoredMap, lines_deg: float, rest_deg: float | None
 ) -> dict[int, int]:
-    """Likewise for places of one name and sort whose boxes come within a gap: one for lines, one for all else."""
-    is_line = "substr({}.outline, 2, 1) IN (x'02', x'05')"
+    """Likewise for places of one name, sort and dimension whose boxes are close. Lines have their own gap."""
     smaller, larger = sorted((one, other), key=lambda stored: len(stored.place_ids))
     rows = db.execute(
-        f"WITH a AS MATERIALIZED (SELECT p.id, name, kinds, south, north, west, east, {is_line.format('p')} AS is_line,"
-        f" iif({is_line.format('p')}, :lines, :rest) AS gap FROM map_places AS p CROSS JOIN map_boxes ON place = p.id"
+        f"WITH a AS MATERIALIZED (SELECT p.id, name, kinds, south, north, west, east, {_dimension('p')} AS dimension,"
+        f" iif({_dimension('p')} = 1, :lines, :rest) AS gap FROM map_places AS p CROSS JOIN map_boxes ON place = p.id"
         " WHERE p.id BETWEEN :a_first AND :a_last AND name IS NOT NULL AND gap IS NOT NULL)"
         " SELECT a.id, b.id, a.kinds, b.kinds FROM a"
         " CROSS JOIN map_boxes AS k CROSS JOIN map_places AS b ON b.id = k.place"
         " WHERE k.south <= a.north + gap AND k.north >= a.south - gap"
         " AND k.west <= a.east + gap AND k.east >= a.west - gap"
         " AND +k.place BETWEEN :b_first AND :b_last AND b.name = a.name COLLATE NOCASE"
-        f" AND coalesce({is_line.format('b')}, 0) = coalesce(is_line, 0)",
+        f" AND {_dimension('b')} = dimension",
         dict(
             zip(("a_first", "a_last", "b_first", "b_last"), (*_span(smaller), *_span(larger)), strict=True),
             lines=lines_deg,
@@ -84,6 +83,11 @@ def outline_of(db: sqlite3.Connection, place_id: int) -> bytes | None:
     """The place's outline as WKB."""
     outline: bytes | None = db.execute("SELECT outline FROM map_places WHERE id = ?", (place_id,)).fetchone()[0]
     return outline
+
+
+def _dimension(table: str) -> str:
+    """SQL for 0, 1 or 2, from the type code in the second byte of the WKB."""
+    return f"iif({table}.outline IS NULL, 0, iif(substr({table}.outline, 2, 1) IN (x'02', x'05'), 1, 2))"
 
 
 def _span(stored: StoredMap) -> tuple[int, int]:

@@ -161,9 +161,7 @@ class Draft:
                 db.execute(
                     "UPDATE maps SET state = 'replaced', replaced_by = ?2 WHERE ?1 IN (id, replaced_by)", (old, new)
                 )
-            for old in changes.dropped:
-                db.execute("UPDATE maps SET replaced_by = ? WHERE replaced_by = ?", (self.id, old))
-                db.execute("UPDATE maps SET state = 'draft' WHERE id = ?", (old,))
+            drop(self._catalog, changes.dropped)
 
     def _kind_rows(self, boxes: Floats) -> Iterator[tuple[Any, ...]]:
         reach = _reach_deg(boxes[:, 2] - boxes[:, 0])
