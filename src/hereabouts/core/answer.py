@@ -32,7 +32,7 @@ class FoundPlace(Record):
     bearing_deg: float | None = None
     """From the asker, clockwise from true north."""
     direction: str | None = None
-    """In words: `on your left` when the asker's heading is known, else `north-east`."""
+    """With the distance: `40 m to your left` when the asker's heading is known, else `40 m to the north`."""
 
 
 @dataclass(frozen=True, slots=True)

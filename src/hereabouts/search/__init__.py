@@ -1,1 +1,1 @@
-"""From a form to an answer: planner, operators, ranking and cut-off."""
+"""From a form to an answer: operators, the planner that orders them, and the words that report on them."""

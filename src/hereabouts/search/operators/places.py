@@ -1,0 +1,159 @@
+"""Places by name, by kind and by where they lie."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from hereabouts.core.place import Place
+from hereabouts.geo.frames import MissingContextError, asker
+from hereabouts.geo.measures import area_m2
+from hereabouts.geo.plane import Rows
+from hereabouts.geo.plurals import plural
+from hereabouts.geo.relations import HOLDS
+from hereabouts.search import remedies
+from hereabouts.search.atlas import AREA_KINDS, is_of
+from hereabouts.search.operator import Cost, Found, Kinds, ListedPlaces, PlaceOperator, Source
+from hereabouts.search.operators.zones import Ground
+from hereabouts.search.salience import is_background, salience
+from hereabouts.search.wording import counted, full_name_of, listed, quoted
+
+HERE_M = 50.0
+"""The reach of "here": the other side of a square, plus the error of two phones. More takes in the next block."""
+_STANDING_M = 15.0
+"""What is this near the asker stands here."""
+_STANDING_M2 = 50_000.0
+"""A campus or a park that is larger than this is more than "this place"."""
+_NAMES_OFFERED = 3
+_PLACES_IN_A_ZONE = 100
+
+
+class NamedPlace(ListedPlaces):
+    """The place that a name was taken to mean."""
+
+    def choose(self) -> Found:
+        return {self.form.value.place: 1.0}
+
+    def remarks(self, hits: Rows) -> Iterator[str]:
+        meant, others = self.form.value.place, self.form.value.others
+        if others:
+            names = list(dict.fromkeys(full_name_of(other) for other in others[:_NAMES_OFFERED]))
+            if full_name_of(meant) in names:
+                names = [counted(len(others), "namesake")]
+            elif len(others) > _NAMES_OFFERED:
+                names.append("others")
+            yield f"Took this to mean {full_name_of(meant)}. The name also fits {listed(names)}."
+
+
+class These(ListedPlaces):
+    """The places of an answer with their scores, for finding the moments that show them."""
+
+    def choose(self) -> Found:
+        return dict(self.form.value)
+
+
+class UnknownPlace(ListedPlaces):
+    """A name that neither the maps nor the gazetteer know."""
+
+    def lacks(self) -> str:
+        scope, name = self.scope, self.form.value
+        places = scope.maps.suggestions(name, scope.atlas.focus, _NAMES_OFFERED)
+        places += [match.place for match in scope.gazetteer.similar(name)]
+        names = list(dict.fromkeys(place.name for place in places if place.name))[:_NAMES_OFFERED]
+        offer = f" Did you mean {listed(names, 'or')}?" if names else ""
+        if not scope.maps.loaded:
+            return f"No place called {quoted(name)} is known, and no map is loaded.{offer} {remedies.GET_A_MAP}"
+        remedy = " Name a spot of your own with `hereabouts place`, or get its map with `hereabouts place fetch`."
+        return f"No place called {quoted(name)} is on the map.{offer or remedy}"
+
+    def choose(self) -> Found:
+        return {}
+
+
+class AnyPlace(PlaceOperator):
+    """Whatever is worth naming."""
+
+    cost = Cost(0, 0.1)
+
+    def judge(self, places: Sequence[Place]) -> Found:
+        return dict.fromkeys(places, 1.0)
+
+
+class OfKind(PlaceOperator):
+    """The places of a kind. Towns, regions and countries are those where the library has pictures."""
+
+    cost = Cost(0, 0.3)
+
+    @property
+    def kinds(self) -> Kinds:
+        return (self.form.value,)
+
+    def lacks(self) -> str | None:
+        return None if self.scope.maps.loaded or self.form.value in AREA_KINDS else remedies.NO_MAP
+
+    def judge(self, places: Sequence[Place]) -> Found:
+        return {place: 1.0 for place in places if is_of(place, self.kinds)}
+
+    def remarks(self, hits: Rows) -> Iterator[str]:
+        kind = self.form.value
+        if not self.blocked and kind not in AREA_KINDS and not self.scope.maps.has_kind(kind):
+            yield f"The map has no {plural(kind)}."
+
+
+class Me(ListedPlaces):
+    """The asker, as a point."""
+
+    def lacks(self) -> str | None:
+        try:
+            asker(self.scope.context)
+        except MissingContextError as error:
+            return remedies.for_context(error)
+        return None
+
+    def choose(self) -> Found:
+        return {asker(self.scope.context): 1.0}
+
+
+class Here(Me):
+    """The asker's surroundings, and what stands there."""
+
+    def choose(self) -> Found:
+        spot = replace(asker(self.scope.context), radius_m=HERE_M)
+        nearby = self.scope.maps.around(spot.lat, spot.lon, _STANDING_M)
+        standing = [place for place in nearby if not is_background(place) and area_m2(place) <= _STANDING_M2]
+        return {spot: 1.0} | {place: salience(place) for place in standing if salience(place)}
+
+
+class Located(PlaceOperator):
+    """The places in a zone. They are fetched by space, unless the anchors are as unbounded as "a cafe"."""
+
+    @cached_property
+    def _ground(self) -> Ground:
+        return self.scope.ground(self.form.args[0])
+
+    @cached_property
+    def _in_gazetteer(self) -> bool:
+        """Whether its anchors are towns or larger, round which the gazetteer's own places can answer."""
+        anchors = self._ground.anchors.found if self._ground.bounded else {}
+        return bool(anchors) and all(anchor.source == "gazetteer" for anchor in anchors)
+
+    @property
+    def cost(self) -> Cost:
+        return Cost(self._ground.cost.fixed_us, 30)
+
+    @property
+    def expected(self) -> float:
+        return _PLACES_IN_A_ZONE if self._ground.bounded else self.UNBOUNDED
+
+    def lacks(self) -> str | None:
+        return None if self.scope.maps.loaded or self._in_gazetteer else remedies.NO_MAP
+
+    def find(self, source: Source, kinds: Kinds) -> Found:
+        if not self._ground.bounded:
+            return self.judge(source(kinds))
+        circles, atlas = self._ground.zone.circles, self.scope.atlas
+        found = self.judge(atlas.within(circles, kinds)) if circles else {}
+        return found or (self.judge(list(atlas.visited("town"))) if self._in_gazetteer and not kinds else {})
+
+    def judge(self, places: Sequence[Place]) -> Found:
+        scores = self._ground.score_places(places).tolist() if places else []
+        return {place: score for place, score in zip(places, scores, strict=True) if score >= HOLDS}

@@ -1,0 +1,46 @@
+"""Small pieces of English that readings and notes share."""
+
+from collections.abc import Iterable
+
+from hereabouts.core.place import Place
+from hereabouts.geo.plurals import plural
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 photo" and "1,200 bus stops"."""
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
+    """As in "A, B and C"."""
+    *first, last = items
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def indefinite(noun: str) -> str:
+    """As in "a cafe", "an office" and "a university"."""
+    return f"{'an' if noun.startswith(tuple('aeiou')) and not noun.startswith(('uni', 'eu')) else 'a'} {noun}"
+
+
+def quoted(text: str) -> str:
+    """The asker's own words."""
+    return f'"{text}"'
+
+
+def name_of(place: Place) -> str:
+    """A place's name, or failing that its kind and address."""
+    return place.name or indefinite(place.kind) + (f" at {place.address}" if place.address else "")
+
+
+def full_name_of(place: Place) -> str:
+    """A place's name with what tells it from its namesakes."""
+    if not place.name or place.name == place.address:
+        return name_of(place)
+    return f"{place.name} ({place.address or place.kind})"
+
+
+def preposition_for(place: Place) -> str:
+    """One is "in" what has a border, "at" somebody's own spot, and "near" a town, which is only a circle."""
+    if place.source == "own":
+        return "at"
+    return "in" if place.outline or (place.source == "gazetteer" and not place.radius_m) else "near"
