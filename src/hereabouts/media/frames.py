@@ -1,0 +1,53 @@
+"""One frame that stands for a video."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video import VideoFrame, VideoStream
+from PIL import Image
+
+from hereabouts.core.errors import UnreadableFileError
+from hereabouts.media.colour import by_code_points
+from hereabouts.media.scale import small_size, upright
+from hereabouts.media.video import frames, open_video, unturned_size
+
+_PLACES = (0.3, 0.6, 0.9)  # Where to look first, as shares of the length: the start is often a fade or a floor.
+_BLANK_CONTRAST = 10  # Standard deviation of brightness. Higher passes over more fades, and over more night scenes.
+_MAX_FRAMES = 900  # How far to decode when every key frame tried is blank.
+_ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)
+
+
+def telling_frame(path: Path, short_side: int) -> Image.Image:
+    """A small, upright sRGB frame: the first tried that is not blank, or else the least blank."""
+    best, best_contrast = None, -1.0
+    with open_video(path) as (container, stream):
+        for frame in _candidates(container, stream):
+            contrast = float(np.std(frame.reformat(32, 32, "gray", interpolation="AREA").to_ndarray()))
+            if contrast > best_contrast:
+                best, best_contrast = frame, contrast
+            if contrast >= _BLANK_CONTRAST:
+                break
+        if best is None:
+            raise UnreadableFileError("none of its frames can be decoded")
+        width, height = small_size(unturned_size(stream, best), short_side)
+        picture = Image.fromarray(best.reformat(width, height, "rgb24", interpolation="AREA").to_ndarray())
+        picture = by_code_points(picture, best.color_primaries, best.color_trc)
+        return upright(picture, _ORIENTATION_OF_QUARTER_TURNS[round(best.rotation / 90) % 4])
+
+
+def _candidates(container: InputContainer, stream: VideoStream) -> Iterator[VideoFrame]:
+    """Key frames, which cost one decode each, and then every fifth frame from the start."""
+    start = container.start_time or 0
+    for place in _PLACES if container.duration else ():
+        with suppress(av.FFmpegError):
+            container.seek(start + int(place * (container.duration or 0)))
+            yield from islice((frame for frame in frames(container, stream) if frame.key_frame), 1)
+    with suppress(av.FFmpegError):
+        container.seek(start)
+    with suppress(av.FFmpegError):
+        yield from islice(frames(container, stream), 0, _MAX_FRAMES, 5)

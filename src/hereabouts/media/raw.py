@@ -1,0 +1,102 @@
+"""Camera RAW files: LibRaw finds the size and the preview, and Pillow reads the tags."""
+
+import io
+import mmap
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+import rawpy
+from PIL import Image
+from PIL.ExifTags import Base
+
+from hereabouts.core.errors import UnreadableFileError
+from hereabouts.media.clocks import time_claims
+from hereabouts.media.evidence import Claims, Source
+from hereabouts.media.exif import directories, exif_claims
+from hereabouts.media.limits import check_decoding
+from hereabouts.media.still import open_picture, tag_claims
+from hereabouts.media.xmp import xmp_claims
+
+_ORIENTATION_OF_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
+_DEVELOPING_BYTES_PER_PIXEL = 12
+_CR3_HEADER_BYTES = 262_144
+
+
+def raw_claims(path: Path) -> Claims:
+    with _open(path) as raw:
+        size = raw.sizes
+        width, height = (size.crop_width, size.crop_height) if size.crop_width else (size.width, size.height)
+        claims = Claims(width=height, height=width) if size.flip > 3 else Claims(width=width, height=height)
+        with suppress(Exception), path.open("rb") as file:
+            claims = claims.merged(_tag_claims(file))
+        if not claims.times:  # Fujifilm keeps its tags in the preview.
+            with suppress(rawpy.LibRawError, UnreadableFileError):
+                if isinstance(preview := raw.extract_thumb().data, bytes):
+                    claims = claims.merged(tag_claims(open_picture(io.BytesIO(preview))))
+        if not claims.times:
+            claims = claims.merged(Claims(times=time_claims(Source.RAW, raw.other.timestamp.isoformat())))
+        return claims
+
+
+def raw_picture(path: Path, short_side: int) -> tuple[Image.Image, int]:
+    """The camera's own preview, or else the sensor's picture at half size, and the orientation to apply to it."""
+    with _open(path) as raw:
+        size = raw.sizes
+        turn = _ORIENTATION_OF_FLIP.get(size.flip, 1)
+        preview = None
+        with suppress(rawpy.LibRawError, UnreadableFileError):
+            data = raw.extract_thumb().data
+            preview = open_picture(io.BytesIO(data)) if isinstance(data, bytes) else Image.fromarray(data)
+        if preview and turn > 4 and preview.height > preview.width and size.width > size.height:
+            turn = 1  # Converters store a preview that is upright already.
+        if preview and min(preview.size) >= min(short_side, size.width, size.height):
+            return preview, turn
+        try:
+            check_decoding((size.raw_width, size.raw_height), _DEVELOPING_BYTES_PER_PIXEL, "RAW")
+            return Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True)), 1
+        except (rawpy.LibRawError, UnreadableFileError):
+            if preview is None:
+                raise
+            return preview, turn
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[rawpy.RawPy]:
+    with rawpy.RawPy() as raw:
+        try:
+            raw.open_file(str(path))
+        except UnicodeEncodeError:  # rawpy takes only names that are valid text.
+            with path.open("rb") as file:
+                raw.open_buffer(file)
+        except rawpy.LibRawError:
+            raise UnreadableFileError("it is damaged, or a RAW format that LibRaw does not know") from None
+        yield raw
+
+
+def _tag_claims(file: IO[bytes]) -> Claims:
+    head = file.read(_CR3_HEADER_BYTES)
+    if head[4:12] == b"ftypcrx ":  # Canon's CR3 keeps each directory as a little TIFF in a box of its own.
+        main, exif, gps = (_cr3_directory(head, box) for box in (b"CMT1", b"CMT2", b"CMT4"))
+        return exif_claims(main | exif, gps)
+    if head[:2] not in (b"II", b"MM"):
+        return Claims()
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY) as content:
+        content[2:4] = (
+            b"*\0" if head[:2] == b"II" else b"\0*"
+        )  # Olympus and Panasonic differ in this; only our copy changes.
+        tags = Image.Exif()
+        tags.load_from_fp(content)  # type: ignore[arg-type]
+        main, gps = directories(tags)
+    claims = exif_claims(main, gps)
+    with suppress(UnreadableFileError):
+        if isinstance(packet := main.get(Base.XMLPacket), bytes):
+            claims = claims.merged(xmp_claims(packet))
+    return claims
+
+
+def _cr3_directory(head: bytes, box: bytes) -> dict[int, object]:
+    tags = Image.Exif()
+    tags.load(head.partition(box)[2])
+    return directories(tags)[0]

@@ -1,0 +1,81 @@
+"""Which library file a position table's row is about."""
+
+import posixpath
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from hereabouts.media.evidence import Claims
+from hereabouts.media.formats import split_name
+
+Parts = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    table: str
+    line: int
+    file: str  # As the table writes it.
+    claims: Claims
+
+
+@dataclass(frozen=True, slots=True)
+class TableMatch:
+    rows: dict[str, TableRow]  # By library path.
+    unmatched: tuple[str, ...]  # Files, as the table writes them, that are not in the library.
+    ambiguous: tuple[str, ...]  # A message for each row that was not applied because it could be wrong.
+
+
+def match_paths(rows: Sequence[TableRow], table_path: str, paths: Iterable[str]) -> TableMatch:
+    """A path from the table's folder comes first, then the longest shared ending, then files below the table."""
+    folder = _parts(table_path)[:-1]
+    named = [(row, _parts(row.file)) for row in rows]
+    by_ending = _index(paths, {parts[-1] for _, parts in named})
+    matched: dict[str, TableRow] = {}
+    unmatched, ambiguous, disputed = [], [], set()
+    for row, parts in named:
+        found = _candidates(parts, folder, by_ending)
+        if not found:
+            unmatched.append(row.file)
+        elif len({(*other[:-1], split_name(other[-1])[0]) for _, other in found}) > 1:  # More than a RAW and its JPEG.
+            ambiguous.append(
+                f'line {row.line}: "{row.file}" is ambiguous: {len(found)} files have that name, such as '
+                f"{min(found)[0]} and {max(found)[0]}; put the folder before it"
+            )
+        else:
+            for path, _ in found:
+                if (first := matched.setdefault(path, row)).claims != row.claims and path not in disputed:
+                    disputed.add(path)
+                    ambiguous.append(f'lines {first.line} and {row.line} disagree about "{row.file}": remove one')
+    applied = {path: row for path, row in matched.items() if path not in disputed}
+    return TableMatch(applied, tuple(unmatched), tuple(ambiguous))
+
+
+def _parts(path: str) -> Parts:
+    """A path from any system, without regard to case or to how accents are composed."""
+    return tuple(posixpath.normpath(unicodedata.normalize("NFC", path).casefold().replace("\\", "/")).split("/"))
+
+
+def _index(paths: Iterable[str], wanted: set[str]) -> dict[Parts, list[tuple[str, Parts]]]:
+    """The files with a wanted name, under each ending of their path, with and without the extension."""
+    by_ending = defaultdict(list)
+    for path in paths:
+        parts = _parts(path)
+        for name in {parts[-1], split_name(parts[-1])[0]} & wanted:
+            for start in range(len(parts)):
+                by_ending[*parts[start:-1], name].append((path, parts))
+    return by_ending
+
+
+def _candidates(
+    parts: Parts, folder: Parts, by_ending: dict[Parts, list[tuple[str, Parts]]]
+) -> list[tuple[str, Parts]]:
+    if exact := by_ending.get(_parts("/".join((*folder, *parts)))):
+        return exact
+    # Another machine's path shares only its ending. A relative one must fit whole: "b/1.jpg" is not "a/1.jpg".
+    foreign = parts[0] in ("", "..", "~") or parts[0].endswith(":")
+    for start in range(len(parts) if foreign else 1):
+        if found := by_ending.get(parts[start:]):
+            return [file for file in found if file[1][: len(folder)] == folder] or found
+    return []

@@ -1,0 +1,184 @@
+"""Position tables: a CSV of file, latitude, longitude, heading and time."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from hereabouts.core.errors import UnreadableFileError
+from hereabouts.media.coordinates import angle, heading_claims, in_hemisphere, number, position_claims
+from hereabouts.media.evidence import Claims, HeadingClaim, PositionClaim, Source
+from hereabouts.media.formats import classify
+from hereabouts.media.spreadsheet import MissingColumnsError, Row, Sheet, header_key, read_sheet
+from hereabouts.media.table_paths import TableMatch, TableRow, match_paths
+from hereabouts.media.table_times import day_comes_first, read_time
+from hereabouts.media.tags import tag_text
+
+__all__ = ["NotATableError", "Table", "TableMatch", "TableRow", "match_rows", "read_table"]
+
+_VAGUE_FILE_HEADERS = ("name", "label", "id")
+_COLUMNS = {
+    "file": (
+        *(
+            "filename",
+            "filepath",
+            "path",
+            "sourcefile",
+            "imagefile",
+            "imagename",
+            "imagepath",
+            "photofile",
+            "photoname",
+        ),
+        *("image", "photo", "picture", "img", "imageid", "photoid", "datei", "dateiname", "bild", "foto", "fichier"),
+        *("archivo", *_VAGUE_FILE_HEADERS),
+    ),
+    "latitude": (
+        "lat",
+        "gpslatitude",
+        "gpslat",
+        "latdeg",
+        "latitudedeg",
+        "latdd",
+        "breite",
+        "breitengrad",
+        "latitud",
+        "y",
+    ),
+    "longitude": (
+        *("lon", "lng", "long", "gpslongitude", "gpslon", "londeg", "longitudedeg", "londd", "länge", "längengrad"),
+        *("longitud", "x"),
+    ),
+    "heading": (
+        *("headingdeg", "trueheading", "gpsimgdirection", "direction", "bearing", "azimuth", "compass", "compassangle"),
+        *("gimbalyaw", "yaw", "magneticheading", "richtung", "blickrichtung", "azimut", "cap", "rumbo"),
+    ),
+    "time": (
+        *("datetime", "datetimeoriginal", "timestamp", "taken", "takenat", "datetaken", "capturetime", "capturedat"),
+        *("localtime", "timeutc", "utctime", "utc", "zeit", "uhrzeit", "zeitstempel", "heure", "hora"),
+    ),
+    "date": ("day", "datum", "fecha"),
+    "accuracy": ("accuracym", "horizontalaccuracy", "gpshpositioningerror", "genauigkeit"),
+    "gpslatituderef": (),
+    "gpslongituderef": (),
+}
+_REQUIRED = ("file", "latitude", "longitude")
+_BLANKS = frozenset(("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"))
+_COMPASS = ("N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW")
+_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?:[^\d:]|$|:\d\d(?![\d:]))")
+_MAX_PROBLEMS = 20
+
+
+class NotATableError(UnreadableFileError):
+    """A CSV about something else. Worth telling only someone who named the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    rows: tuple[TableRow, ...]
+    problems: tuple[str, ...] = ()  # Cells that could not be read, each with its line.
+
+    def to_json(self) -> str:
+        rows = [(row.line, row.file, row.claims.to_json()) for row in self.rows]
+        return json.dumps({"name": self.name, "rows": rows, "problems": self.problems})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        values = json.loads(text)
+        rows = (TableRow(values["name"], line, file, Claims.from_json(said)) for line, file, said in values["rows"])
+        return cls(values["name"], tuple(rows), tuple(values["problems"]))
+
+
+def read_table(path: Path) -> Table:
+    """Raises UnreadableFileError, naming the cause, for a table that is ambiguous or has no usable row."""
+    sheet = _position_sheet(path)
+    times = {row.line: _time_text(row) for row in sheet.rows}
+    day_first = day_comes_first(times)
+    utc = bool(re.search("utc|gmt", sheet.headers.get("time", ""), re.IGNORECASE))
+    north = "M" if "mag" in sheet.headers.get("heading", "").casefold() else "T"
+    rows: list[TableRow] = []
+    problems: list[str] = []
+    for row in sheet.rows:
+        faults: list[str] = []
+        time = read_time(times[row.line], day_first=day_first, utc=utc) if times[row.line] else None
+        positions, headings = _position(row, sheet, faults), _heading(row, north, faults)
+        if times[row.line] and not time:
+            faults.append(f"{_quoted(times[row.line])} is not a date and time such as 2024-03-01 14:30")
+        if not row.cells["file"]:
+            faults = ["it names no file"] if positions else []
+        elif positions or headings or time:
+            claims = Claims(times=(time,) if time else (), positions=positions, headings=headings)
+            rows.append(TableRow(path.name, row.line, row.cells["file"], claims))
+        problems += [f"line {row.line}: {fault}" for fault in faults]
+    if not rows or (problems and not any(row.claims.positions for row in rows)):
+        raise UnreadableFileError(problems[0] if problems else "it has a header, and no row with a position")
+    if len(problems) > _MAX_PROBLEMS:
+        problems[_MAX_PROBLEMS:] = [f"and {len(problems) - _MAX_PROBLEMS:,} more cells that cannot be read"]
+    return Table(path.name, tuple(rows), tuple(problems))
+
+
+def match_rows(table: Table, table_path: Path | str, paths: Iterable[str]) -> TableMatch:
+    """Which of the library's paths each row is about."""
+    return match_paths(table.rows, str(table_path), paths)
+
+
+def _position_sheet(path: Path) -> Sheet:
+    try:
+        sheet = read_sheet(path, _COLUMNS, _REQUIRED)
+    except MissingColumnsError as error:
+        meant_as_one = "file" in error.found and not {"latitude", "longitude"}.isdisjoint(error.found)
+        raise (UnreadableFileError if meant_as_one else NotATableError)(str(error)) from None
+    vague = header_key(sheet.headers["file"]) in _VAGUE_FILE_HEADERS or header_key(sheet.headers["latitude"]) == "y"
+    if vague and not any(classify(row.cells["file"]) in ("photo", "raw", "video") for row in sheet.rows):
+        raise NotATableError(f'its column "{sheet.headers["file"]}" names no photos: call the one that does "file"')
+    return sheet
+
+
+def _cell(row: Row, field: str) -> str:
+    text = row.cells.get(field, "").removeprefix("'")  # Spreadsheets mark a negative number kept as text this way.
+    return "" if text.casefold() in _BLANKS else text
+
+
+def _with_point(text: str) -> str:
+    return text.replace(",", ".").replace("−", "-") if text.count(",") == 1 and "." not in text else text
+
+
+def _quoted(text: str) -> str:
+    return f'"{tag_text(text)[:40]}"'
+
+
+def _time_text(row: Row) -> str:
+    date, time = _cell(row, "date"), _cell(row, "time")
+    return f"{date} {time}" if date and _CLOCK_ALONE.match(time) else time or date
+
+
+def _position(row: Row, sheet: Sheet, faults: list[str]) -> tuple[PositionClaim, ...]:
+    if not (_cell(row, "latitude") or _cell(row, "longitude")):
+        return ()
+    degrees = []
+    for field, hemispheres, limit in (("latitude", "NS", 90), ("longitude", "EW", 180)):
+        text = _cell(row, field)
+        value = angle(_with_point(text), hemispheres)
+        if value is None or abs(value) > limit:
+            hint = "WGS 84 degrees are needed" if value is None or abs(value) > 180 else "are the columns swapped?"
+            faults.append(f"{_quoted(text)} is not a {field} from -{limit} to {limit}; {hint}")
+            return ()
+        in_header = re.search(r"[(\[]\W*([SW])(?:outh|est)?[)\]]", sheet.headers[field])
+        degrees.append(in_hemisphere(value, _cell(row, f"gps{field}ref") or (in_header[1] if in_header else "")))
+    accuracy_m = number(_with_point(_cell(row, "accuracy").removesuffix("m")))
+    return position_claims(Source.TABLE, degrees[0], degrees[1], accuracy_m)
+
+
+def _heading(row: Row, north: str, faults: list[str]) -> tuple[HeadingClaim, ...]:
+    text = _cell(row, "heading")
+    if text.upper() in _COMPASS:
+        degrees: float | None = _COMPASS.index(text.upper()) * 22.5
+    else:
+        degrees = angle(_with_point(text), "")
+    claims = heading_claims(Source.TABLE, degrees, north)
+    if text and not claims:
+        faults.append(f"{_quoted(text)} is not a heading from 0 to 360")
+    return claims
