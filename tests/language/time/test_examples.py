@@ -1,4 +1,4 @@
-"""Every rule's own examples, and what must not be read as a time."""
+"""Every rule's own examples."""
 
 import pytest
 

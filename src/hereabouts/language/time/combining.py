@@ -45,7 +45,8 @@ class Either(Times):
         return merge(self._first.between(window) + self._second.between(window))
 
     def listed(self, now: datetime) -> list[Span]:
-        return merge(self._first.listed(now) + self._second.listed(now))
+        spans = merge(self._first.listed(now) + self._second.listed(now))
+        return [span for span in spans if span.start <= now] or spans
 
     def holds(self, moments: Moments) -> Mask:
         return self._first.holds(moments) | self._second.holds(moments)

@@ -10,14 +10,15 @@ _TOKEN = re.compile(
     | (?P<word>[^\W\d_]+(?:['’`][^\W\d_]+)?)
     | (?P<FIGURES>\d{1,4}\s?(?P<mark>[/\\])\s?\d{1,2}\s?(?P=mark)\s?\d{1,4}
         | \d{1,4}(?P<dash>[-.])\d{1,2}(?P=dash)\d{1,4}(?!:\d) | \d{4}:\d\d:\d\d | \d{1,2}\.\s\d{1,2}\.\s\d{4}
-        | \d{1,2}/\d{1,2} | \d{1,2}\.\d{1,2}(?=\.(?!\d)))(?!\d)
+        | \d{1,2}/\d{1,2} | \d{1,2}\.\d{1,2}(?=\.(?!\d))
+        | (?:^|(?<=day\s)|(?<=\bon\s))\d{1,2}\.\d{1,2}(?!\s?\w))(?!\d)
     | (?P<FACE>\d{1,2}(?:[:h]\d\d(?::\d\d)? | \.\d\d(?=\s?[ap]\.?m\b)))(?!\d)
     | (?P<DECIMAL>\d{1,3}\.\d{1,3})(?!\d)
     | (?P<thousands>\d{1,3}(?:,\d{3})+)(?!\d)
     | (?P<SUFFIXED>\d{1,3})(?:st|nd|rd|th)(?![^\W\d_])
-    | (?P<TENS>(?:\d\d)?\d0)['’]?s\b
+    | (?P<TENS>(?:\d\d)?\d0)['’ ]?s\b
     | (?P<DIGITS>\d{1,8})(?!\d)
-    | \d+ | [<>]= | \S
+    | \d+ | [<>]\s?= | \S
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -64,8 +65,8 @@ def tokenise(text: str, locale: str | None) -> list[Token]:
         elif group is not None and group.isupper():
             symbol, value = group, int(match[group]) if group == "SUFFIXED" else match[group]
         else:
-            symbol = _SAME_MARK.get(written, written)
-        if symbol != "." or not _SHORTENED.fullmatch(previous):
+            symbol = _SAME_MARK.get(written, written).replace(" ", "")
+        if symbol != "." or not (_SHORTENED.fullmatch(previous) or text[match.end() : match.end() + 1].isdigit()):
             tokens.append(Token(match.start(), match.end(), symbol, value))
         previous = written
     return tokens

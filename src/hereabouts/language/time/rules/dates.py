@@ -30,7 +30,7 @@ rules.words(
     },
 )
 rules.words("TENS", {word: f"{tens}0" for tens, word in enumerate(_DECADES.split(), 2)})
-rules.words("TENS", {"noughties|aughts, two thousands": "2000", "twenty tens": "2010"})
+rules.words("TENS", {"noughties|aughts, two thousands": "2000", "twenty tens, two thousand and? tens": "2010"})
 rules.words(
     "DATE",
     {
@@ -54,6 +54,7 @@ rules.words(
     "MONTH /|, DAY /|, YY:year",
     "MONTH - DAY - YY:year",
     "MONTH DAY , YY:year",
+    "MONTH ORDINAL:day YY:year",
     examples={"March 5th, 2020": "5 March 2020", "5 Mar": "every 5 March", "2020-mar-05": "5 March 2020"},
 )
 def date(day: int, month: int, year: int | None = None) -> When:
@@ -79,6 +80,7 @@ def _no_such_day(month: int, ordinal: int = 0, digits: str = "", year: int | Non
     "DATE",
     "FIGURES",
     "FIGURES YEAR",
+    "FIGURES , YY:year",
     examples={"2020-03-05": "5 March 2020", "3/5/20": "5 March 2020", "24.12.": "every 24 December"},
 )
 def _in_figures(figures: Figures, year: int | None = None) -> When | None:
@@ -113,6 +115,7 @@ def _without_marks(digits: str = "", year: int = 0, month: str = "", day: str = 
     "DATE",
     "MONTH",
     "MONTH of? YEAR",
+    "MONTH of YY:year",
     "YEAR MONTH",
     "month of MONTH",
     examples={"December": "every December", "Dec 2020": "December 2020"},
@@ -121,12 +124,12 @@ def _month(month: int, year: int | None = None) -> When:
     return When(named.month_of, (month, year), "month", MONTH, YEAR if year is None else ONCE)
 
 
-@rules.add("DATE", "DIGITS -|/|. YEAR", "YEAR -|/|. DIGITS", examples={"2020-03": "March 2020", "3/2020": "March 2020"})
+@rules.add("DATE", "DIGITS -|/ YEAR", "YEAR -|/ DIGITS", examples={"2020-03": "March 2020", "3/2020": "March 2020"})
 def _month_in_figures(digits: str, year: int) -> When | None:
     return _month(int(digits), year) if len(digits) <= 2 and 1 <= int(digits) <= 12 else None
 
 
-@rules.add("DATE", "year? YEAR ad?", "year of YEAR", examples={"the year 2000": "2000"})
+@rules.add("DATE", "YEAR ad?", "calendar? year of? YEAR", examples={"the year 2000": "2000"})
 def whole_year(year: int) -> When:
     return When(named.years, (year, "year"), "year", YEAR)
 
@@ -141,6 +144,11 @@ def _decade(tens: str, century: int = 0) -> When | None:
     year = century * 100 + int(tens)
     unit: Unit = "century" if year in (1800, 1900) else "decade"
     return When(named.years, (year, unit), "decade", UNIT_DAYS[unit]) if year < 100 or year in YEARS else None
+
+
+@rules.add("DATE", "MONTH YY", examples={"May 87": "May 1987"})
+def _month_and_short_year(month: int, yy: int) -> When | None:
+    return _month(month, yy) if yy > 40 else None
 
 
 @rules.add("DATE", "ORDINAL century", examples={"the 20th century": "1900 to 1999"})
@@ -166,7 +174,7 @@ def _season_across_years(season: str, year: int, following: int) -> When | None:
 
 
 @rules.add("DATE", "WEEKDAY", examples={"Sundays": "every Sunday"})
-def _weekday(weekday: int) -> When:
+def day_of_week(weekday: int) -> When:
     return When(named.days_of_week, (weekday,), "weekday", 1, WEEK)
 
 

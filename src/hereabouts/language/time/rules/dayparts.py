@@ -68,7 +68,8 @@ def _part_alone(part: Hours) -> Hours:
 
 @rules.add(
     "HOURS",
-    "CLOCK:hours|HOURS in|at? the? PART",
+    "CLOCK:hours in|at the? PART",
+    "HOURS in|at? the? PART",
     "the? PART HOURS",
     examples={"7 in the evening": "every day, 19:00 to 20:00", "2 at night": "every day, 02:00 to 03:00"},
 )
@@ -104,11 +105,20 @@ rules.words(
     {
         "tonight|tonite": When(parts.tonight, (_NIGHT,), "relative", 0.5, timed=True),
         "last night": on_days(_day(-1), _NIGHT),
+        "last morning": on_days(_day(-1), _MORNING),
         "last evening": on_days(_day(-1), _EVENING),
         "late last night": on_days(_day(-1), _part("late night", 22, 29)),
         "night before last": on_days(_day(-2), _NIGHT),
     },
 )
+
+
+@rules.add("DATE", "DATE MERIDIEM", examples={"yesterday pm": "17 March 2026, 12:00 to 00:00"})
+def _half_day(date: When, meridiem: int) -> When | None:
+    """Not after a day's number, which may as well be the hour."""
+    if date.kind not in ("weekday", "relative") or date.length_days != 1:
+        return None
+    return on_days(date, Hours(meridiem, meridiem + NOON_S))
 
 
 @rules.add("DATE", "COUNT nights ago", examples={"3 nights ago": "15 March 2026, night (18:00 to 05:00)"})

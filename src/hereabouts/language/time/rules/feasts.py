@@ -23,7 +23,7 @@ FEASTS = {
     "groundhog day": Feast("Groundhog Day", OnDate(2, 2)),
     "st|saint? valentine|valentines day, valentines": Feast("Valentine's Day", OnDate(2, 14)),
     "international? women|womens day": Feast("International Women's Day", OnDate(3, 8)),
-    "st|saint patrick|patricks|paddy|paddys day?": Feast("St Patrick's Day", OnDate(3, 17)),
+    "st|saint patrick|patricks|paddy|paddys day": Feast("St Patrick's Day", OnDate(3, 17)),
     "april fool|fools '? day?": Feast("April Fools' Day", OnDate(4, 1)),
     "earth day": Feast("Earth Day", OnDate(4, 22)),
     "st|saint george|georges day": Feast("St George's Day", OnDate(4, 23)),
@@ -82,10 +82,12 @@ FEASTS = {
     "independence day": Feast("Independence Day", Listed("Independence Day", "US")),
     "labor|labour day": Feast("Labour Day", Listed("(International )?(Labou?r|Workers') Day", "US")),
     "columbus day, indigenous peoples '? day": Feast("Columbus Day", Listed("Columbus Day", "US")),
-    "thanksgiving|thanksgivings day?": Feast("Thanksgiving", _THANKSGIVING),
+    "thanksgiving|thanksgivings day?, thanks giving day?": Feast("Thanksgiving", _THANKSGIVING),
     "black friday": Feast("Black Friday", _THANKSGIVING._replace(local=False), 1),
     "cyber monday": Feast("Cyber Monday", _THANKSGIVING._replace(local=False), 4),
-    "chinese|lunar new year|years day?, spring festival": Feast("Lunar New Year", _LUNAR_NEW_YEAR),
+    "chinese lunar? new year|years day?, lunar new year|years day?, spring festival": Feast(
+        "Lunar New Year", _LUNAR_NEW_YEAR
+    ),
     "chinese|lunar new year|years eve": Feast("Lunar New Year's Eve", _LUNAR_NEW_YEAR, -1),
     "lantern festival": Feast("Lantern Festival", _LUNAR_NEW_YEAR, 14),
     "qingming festival?, tomb sweeping day": Feast("Qingming", Listed("Tomb-Sweeping Day", "CN")),

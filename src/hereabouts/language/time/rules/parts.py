@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hereabouts.language.time.chart import Rules
 from hereabouts.language.time.meanings import named, parts, relative
-from hereabouts.language.time.rules.dates import QUARTER, WEEK, YEAR, whole_year
+from hereabouts.language.time.rules.dates import QUARTER, WEEK, YEAR, day_of_week, whole_year
 from hereabouts.language.time.spans import UNIT_DAYS, Duration, Unit, is_timed, length_days
 from hereabouts.language.time.when import Kind, When
 
@@ -24,6 +24,10 @@ class Portion(NamedTuple):
 
 def every(unit: Unit) -> When:
     return When(named.every, (unit,), _KINDS[unit], UNIT_DAYS[unit], UNIT_DAYS[unit])
+
+
+def _year_or_any(year: int | None) -> When:
+    return every("year") if year is None else whole_year(year)
 
 
 rules.words(
@@ -64,12 +68,16 @@ def _portion_of_this(portion: Portion, unit: Unit) -> When | None:
 
 
 @rules.add(
-    "DATE", "h NUMBER", "NUMBER h YEAR", "ORDINAL:number half of? YEAR", examples={"H2 2020": "July to December 2020"}
+    "DATE",
+    "YEAR? h NUMBER",
+    "NUMBER h YEAR",
+    "ORDINAL:number half of? YEAR",
+    examples={"H2 2020": "July to December 2020"},
 )
 def _half_year(number: int, year: int | None = None) -> When | None:
     if number not in (1, 2):
         return None
-    outer = every("year") if year is None else whole_year(year)
+    outer = _year_or_any(year)
     half = Portion(f"{('first', 'second')[number - 1]} half", number, 2)
     return When(parts.portion, (outer, *half), "quarter", 2 * QUARTER, outer.cycle_days)
 
@@ -85,6 +93,11 @@ def _nth(place: int, inner: When, outer: When) -> When | None:
     return inner._replace(meaning=parts.nth, args=(inner, outer, place), cycle_days=outer.cycle_days)
 
 
+@rules.add("DATE", "ORDINAL WEEKDAY", examples={"second Sunday": "every 2nd Sunday of the month"})
+def _nth_weekday(ordinal: int, weekday: int) -> When | None:
+    return _nth(ordinal, day_of_week(weekday), every("month")) if ordinal <= 5 else None
+
+
 @rules.add("DATE", "PLACE UNIT of|in DATE", examples={"the first week of 2021": "4 to 10 January 2021"})
 def _nth_unit(place: int, unit: Unit, date: When) -> When | None:
     return _nth(place, every(unit), date) if unit in _KINDS else None
@@ -92,14 +105,14 @@ def _nth_unit(place: int, unit: Unit, date: When) -> When | None:
 
 @rules.add(
     "DATE",
-    "q NUMBER",
+    "YEAR? q NUMBER",
     "NUMBER q",
     "ORDINAL:number quarter|qtr",
     "quarter NUMBER",
     examples={"Q3 2019": "July to September 2019", "the second quarter": "every 2nd quarter of the year"},
 )
-def _quarter(number: int) -> When | None:
-    return _nth_unit(number, "quarter", every("year")) if 1 <= number <= 4 else None
+def _quarter(number: int, year: int | None = None) -> When | None:
+    return _nth_unit(number, "quarter", _year_or_any(year)) if 1 <= number <= 4 else None
 
 
 @rules.add(
@@ -109,7 +122,7 @@ def _quarter(number: int) -> When | None:
     examples={"week 23 of 2020": "1 to 7 June 2020", "2020-W01": "30 December 2019 to 5 January 2020"},
 )
 def _week_number(number: int, year: int | None = None) -> When | None:
-    return _nth_unit(number, "week", every("year") if year is None else whole_year(year)) if 1 <= number <= 53 else None
+    return _nth_unit(number, "week", _year_or_any(year)) if 1 <= number <= 53 else None
 
 
 def stretch(date: When, duration: Duration, sign: int, *, outside: bool) -> When | None:

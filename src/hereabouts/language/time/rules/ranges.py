@@ -53,6 +53,8 @@ def _is_point(date: When) -> bool:
 def _range(first: When, last: When) -> When | None:
     if not (first.whole and last.whole) or "range" in (first.kind, last.kind):
         return None
+    if last.cycle_days <= first.length_days:
+        return None  # "Last week - Monday" is a day of that week.
     args = (first, last, first.cycle_days, last.cycle_days, _is_point(last))
     days, cycle_days = 2 * max(first.length_days, last.length_days), max(first.cycle_days, last.cycle_days)
     return When(ranges.through, args, "range", days, cycle_days, first.timed or last.timed)
@@ -113,10 +115,11 @@ def _stretch_beside(beside: int, date: When, unit: Unit = "day", duration: Durat
     "DATE",
     "from|starting? DATE for DURATION",
     "for DURATION from|starting DATE",
+    "w / c DATE",
     "DURATION|UNIT starting|beginning|commencing on|from? DATE",
     examples={"the week starting 5 May 2020": "5 to 11 May 2020"},
 )
-def _stretch_from(date: When, unit: Unit = "day", duration: Duration = ()) -> When | None:
+def _stretch_from(date: When, unit: Unit = "week", duration: Duration = ()) -> When | None:
     return stretch(date, duration or ((1, unit),), 1, outside=False)
 
 
@@ -129,8 +132,11 @@ def _stretch_until(date: When, unit: Unit = "day", duration: Duration = ()) -> W
 
 @rules.add(
     "DATE",
-    "ORDINAL|the DATE BESIDE DATE:anchor",
-    examples={"second Sunday after Easter 2020": "26 April 2020", "the Friday before 5 May 2020": "1 May 2020"},
+    "the DATE BESIDE DATE:anchor",
+    examples={"the Friday before 5 May 2020": "1 May 2020"},
+)
+@rules.add(
+    "DATE", "the? ORDINAL DATE BESIDE DATE:anchor", examples={"the 2nd Sunday after Easter 2020": "26 April 2020"}
 )
 def _nth_beside(date: When, beside: int, anchor: When, ordinal: int = 1) -> When | None:
     if not (date.whole and anchor.whole and date.cycle_days < anchor.cycle_days) or date.timed:
@@ -152,6 +158,11 @@ def _open(date: When, side: Side = "since") -> When | None:
     return When(ranges.open_range, (date, side, _is_point(date)), "open", ONCE, timed=date.timed)
 
 
-@rules.add("DATE", "since CLOCK|PART:clock", examples={"since 9am": "since 18 March 2026, 09:00"})
+@rules.add(
+    "DATE",
+    "since CLOCK|PART:clock",
+    "between|from CLOCK and|TO:_ now",
+    examples={"since 9am": "since 18 March 2026, 09:00"},
+)
 def _since_hours(clock: Hours) -> When | None:
     return _open(on_days(None, clock))

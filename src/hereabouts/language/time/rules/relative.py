@@ -49,9 +49,7 @@ rules.words(
         "recently|lately, not long ago": _trailing(RECENT),
         "the other day": _trailing(((7, "day"),)),
         "just|right now, a moment ago, moments ago": _trailing(((1, "hour"),)),
-        "this|same day|date, this day in history, today in history": When(
-            named.anniversary, ("day",), "relative", 1, YEAR
-        ),
+        "this day|date, this day in history, today in history": When(named.anniversary, ("day",), "relative", 1, YEAR),
         "this time of the? year, same month": When(named.anniversary, ("month",), "relative", MONTH, YEAR),
         "ytd": When(relative.so_far, ("year",), "relative", YEAR),
     },
