@@ -17,7 +17,7 @@ from hereabouts.models.published import Published, PublishedFile
 
 HUB = "https://huggingface.co"
 CHUNK_BYTES = 1 << 18  # Larger costs less a byte; smaller keeps the bar moving on a slow line.
-SILENCE_S = 60  # Longer outlasts worse lines; shorter reports a dead one sooner.
+SILENCE_S = 30  # Longer outlasts worse lines; shorter reports a dead one sooner.
 
 
 class _TransferError(Exception):
@@ -39,6 +39,8 @@ def download(model: Published, folder: Path, progress: Progress) -> None:
 
     report()
     try:
+        if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "on", "true", "yes"}:
+            raise _TransferError("HF_HUB_OFFLINE forbids it")
         for file in model.files:
             url = f"{endpoint}/{model.repository}/resolve/{model.revision}/{file.name}"
             for _ in _complete(url, file, folder / file.name):
@@ -79,7 +81,7 @@ def _chunks(url: str, start: int, size_bytes: int) -> Iterator[tuple[int, bytes]
         context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         with urlopen(Request(url, headers=headers), timeout=SILENCE_S, context=context) as response:
             offset = start if response.status == HTTPStatus.PARTIAL_CONTENT else 0
-            if response.length not in (None, size_bytes - offset):
+            if response.headers.get("Content-Length") not in (None, str(size_bytes - offset)):
                 raise _TransferError("the server sent another file, as a network's sign-in page does")
             while offset < size_bytes:
                 if not (chunk := response.read(min(CHUNK_BYTES, size_bytes - offset))):

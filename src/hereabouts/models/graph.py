@@ -9,6 +9,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from hereabouts.models.runtime import GROUP_SIZE
+
 Floats = NDArray[np.float32]
 
 OPSET = 20  # The first with Gelu.
@@ -16,16 +18,18 @@ OPSET = 20  # The first with Gelu.
 
 @dataclass(frozen=True, slots=True)
 class Linear:
-    """`x @ weight.T + bias`, with `weight` (outputs, inputs) and `bias` (outputs,)."""
+    """`x @ weight.T + bias`, with `weight` (outputs, inputs) and `bias` (outputs,). Run in int8 unless `exact`."""
 
     weight: Floats
     bias: Floats
+    exact: bool = False
 
 
-def quantize_rows(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers (n, m) and one scale a row (n,) whose product is nearest to `matrix`."""
-    scales = np.maximum(np.abs(matrix).max(axis=1) / 127, np.finfo(np.float32).tiny)
-    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+def quantize(matrix: Floats, group_size: int) -> tuple[NDArray[np.int8], Floats]:
+    """Steps (rows, groups, group_size) and scales (rows, groups, 1), whose product is nearly `matrix`."""
+    groups = matrix.reshape(len(matrix), -1, group_size)
+    scales = np.maximum(np.abs(groups).max(axis=2, keepdims=True) / 127, np.finfo(np.float32).tiny)
+    return np.rint(groups / scales).astype(np.int8), scales
 
 
 class Graph:
@@ -57,14 +61,16 @@ class Graph:
     def slice(self, x: str, axis: int, start: int, stop: int) -> str:
         return self.op("Slice", x, *np.array([[start], [stop], [axis]], np.int64))
 
-    def to_float(self, x: str) -> str:
+    def to_float(self, x: str | NDArray[Any]) -> str:
         return self.op("Cast", x, to=onnx.TensorProto.FLOAT)
 
     def linear(self, x: str, layer: Linear) -> str:
         """Applies a layer to the last axis."""
-        if self._exact:
+        if self._exact or layer.exact:
             return self.op("Add", self.op("MatMul", x, layer.weight.T), layer.bias)
-        weight = self.op("DequantizeLinear", *quantize_rows(layer.weight), axis=0)
+        # OpenVINO knows this pattern: it keeps the weights in int8 and rounds the inputs, in the same groups, to match.
+        steps, scales = quantize(layer.weight, GROUP_SIZE)
+        weight = self.reshape(self.op("Mul", self.to_float(steps), scales), *layer.weight.shape)
         return self.op("Add", self.op("MatMul", x, self.op("Transpose", weight)), layer.bias)
 
     def save(self, output: str, shape: tuple[int, ...], path: Path) -> None:

@@ -1,6 +1,5 @@
 """Turning a published model into a built folder in the cache: once, and wholly or not at all."""
 
-import errno
 import json
 import os
 import shutil
@@ -52,8 +51,6 @@ class Recipe:
                 if not self.is_ready():
                     self._install(progress)
         except OSError as error:
-            if error.errno == errno.ENOSPC:
-                shutil.rmtree(self._home, ignore_errors=True)
             raise HereaboutsError(
                 f"Could not set up the model in {self._home}: {error}. Fix that, or set HEREABOUTS_CACHE to a folder "
                 f"that can be written and has {(self.model.size_bytes + self.size_bytes) / 1e9:.1f} GB free."
@@ -75,31 +72,21 @@ class Recipe:
             lock.release()
 
     def _install(self, progress: Progress) -> None:
-        from hereabouts.models.download import download, missing_bytes
-
-        downloads = self._home / "download"
         unfinished = self._home / "unfinished"
         shutil.rmtree(unfinished, ignore_errors=True)
-        if local := folder_from_environment(self.model.variable):
-            self._need_room(self.size_bytes)
-            self._check(local)
-        else:
-            self._need_room(self.size_bytes + missing_bytes(self.model, downloads))
-            downloads.mkdir(exist_ok=True)
-            download(self.model, downloads, progress)
-
+        published = self._local_files() or self._downloaded_files(progress)
         stage = "Preparing the model"
         progress(Step(stage, 0, 1))
         unfinished.mkdir()
         try:
-            self.build(local or downloads, unfinished)
+            self.build(published, unfinished)
             _seal(unfinished)
             shutil.rmtree(self.folder, ignore_errors=True)
             unfinished.rename(self.folder)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
-        for leftover in self._home.iterdir():
-            if leftover not in (self.folder, local):
+        for leftover in [self._home / "download", *self._home.glob("????????-[0-9]*")]:
+            if leftover != self.folder:
                 shutil.rmtree(leftover, ignore_errors=True)
         progress(Step(stage, 1, 1))
 
@@ -111,7 +98,23 @@ class Recipe:
                 "free. Make room, or set HEREABOUTS_CACHE to a folder on another disk."
             )
 
-    def _check(self, local: Path) -> None:
+    def _downloaded_files(self, progress: Progress) -> Path:
+        from hereabouts.models.download import download, missing_bytes
+
+        folder = self._home / "download"
+        self._need_room(self.size_bytes + missing_bytes(self.model, folder))
+        folder.mkdir(exist_ok=True)
+        try:
+            download(self.model, folder, progress)
+        except OSError:  # A disk that has filled up gets its room back.
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return folder
+
+    def _local_files(self) -> Path | None:
+        if not (local := folder_from_environment(self.model.variable)):
+            return None
+        self._need_room(self.size_bytes)
         for file in self.model.files:
             path = local / file.name
             if not (path.is_file() and file.is_at(path)):
@@ -121,6 +124,7 @@ class Recipe:
                     f"{self.model.repository} (revision {self.model.revision}) there, or unset the variable to "
                     "download it."
                 )
+        return local
 
 
 def _seal(folder: Path) -> None:

@@ -20,10 +20,13 @@ import openvino  # type: ignore[import-untyped]  # noqa: E402
 if sys.modules["openvino.tools.ovc"] is None:
     del sys.modules["openvino.tools.ovc"]
 
-QUANTIZATION_GROUP = 128  # Activations that share an int8 scale: 64 is 7% slower, 256 less exact and no faster.
+GROUP_SIZE = 128  # Numbers that share an int8 scale: 64 is 7% slower, 256 less exact and no faster.
 LATENCY_THREADS = 4  # Most cores for one small item: more would take them from other work for little gain.
 
 _core = openvino.Core()
+
+# The bindings set up their NumPy types on first use, and deadlock over the GIL if two threads get there together.
+_array_lock = threading.Lock()
 
 
 def convert(source: Path, target: Path) -> None:
@@ -60,10 +63,14 @@ class Network:
         return np.concatenate(list(self._pool.map(self._run_one, batch)))
 
     def _run_one(self, item: NDArray[Any]) -> NDArray[np.float32]:
-        if not hasattr(self._local, "request"):
-            self._local.request = self._compiled.create_infer_request()
-        output: NDArray[np.float32] = self._local.request.infer(item[None])[0]
-        return output
+        with _array_lock:
+            if not hasattr(self._local, "request"):
+                self._local.request = self._compiled.create_infer_request()
+            request = self._local.request
+            request.start_async(item[None])
+        request.wait()
+        with _array_lock:
+            return np.array(request.get_output_tensor().data)
 
 
 def _usable_cores() -> int:
@@ -74,7 +81,7 @@ def _compile(path: Path, settings: dict[str, object]) -> Any:
     settings = settings | {
         "ENABLE_CPU_PINNING": False,  # Decoders share the cores.
         "INFERENCE_PRECISION_HINT": "f32",  # Left open it is bf16 or, on Arm, f16, and large activations suffer.
-        "DYNAMIC_QUANTIZATION_GROUP_SIZE": QUANTIZATION_GROUP,
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": GROUP_SIZE,
         "CACHE_MODE": "OPTIMIZE_SIZE",  # The cache then refers to the weights and holds no copy of them.
     }
     cache = path.with_name(f"{path.stem}-compiled-{openvino.__version__.split('-')[0]}")

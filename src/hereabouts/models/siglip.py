@@ -103,7 +103,8 @@ class TextEncoder:
         vectors = np.empty((len(texts), DIM), np.float32)
         for index, text in enumerate(texts):
             rows = self._table[self.token_ids(text)]
-            vectors[index] = _embed(self._network, (rows["steps"] * rows["scale"][:, None])[None])[0]
+            tokens = rows["steps"] * rows["scales"].astype(np.float32)
+            vectors[index] = _embed(self._network, tokens.reshape(1, MAX_TOKENS, DIM))[0]
         return vectors
 
     def is_cut(self, text: str) -> bool:

@@ -25,5 +25,5 @@ PICTURE_TOWER = "picture.xml"
 TEXT_TOWER = "text.xml"
 TOKEN_TABLE = "tokens.npy"
 
-BUILT_BYTES = 400_000_000
-BUILD_NUMBER = 2  # Raise it with any change to the built files, so that caches are built again.
+BUILT_BYTES = 520_000_000  # At the peak of a build, while a tower is there in two formats.
+BUILD_NUMBER = 3  # Raise it with any change to the built files, so that caches are built again.

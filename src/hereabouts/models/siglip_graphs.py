@@ -3,13 +3,15 @@
 import json
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 
 from hereabouts.models import siglip_files as files
-from hereabouts.models.graph import Floats, Graph, Linear, quantize_rows
+from hereabouts.models.balance import balance
+from hereabouts.models.graph import Floats, Graph, Linear, quantize
 from hereabouts.models.runtime import convert
 from hereabouts.models.siglip_files import DIM, MAX_TOKENS
 from hereabouts.models.transformer import (
@@ -28,14 +30,19 @@ LAYERS = 12
 HEADS = 12
 EPSILON = 1e-6
 
+# What the picture tower's layer norms put out, (LAYERS, 2 norms, low and high, DIM). `bench.reference_ranges` makes it.
+RANGES = Path(__file__).with_name("siglip_ranges.npy")
+
+TABLE_GROUP_SIZE = 32  # A few columns are 20 times the rest. With one scale a row, some texts fall to cosine 0.997.
 TABLE_ROWS_AT_ONCE = 8000  # More is no faster, and the whole table would take gigabytes to round.
 
 
 class Weights:
     """The published tensors under one prefix, read when asked for."""
 
-    def __init__(self, path: Path, prefix: str) -> None:
-        self._path = path
+    def __init__(self, published: Path, prefix: str) -> None:
+        self.preprocessing = json.loads((published / files.PREPROCESSING).read_bytes())
+        self._path = published / files.WEIGHTS
         self._prefix = prefix
 
     def tensor(self, name: str, rows: slice = slice(None)) -> Floats:
@@ -71,21 +78,20 @@ class Weights:
 
 def build(published: Path, built: Path) -> None:
     """Writes all that the encoders need into `built`, from the folder of published files."""
-    text = Weights(published / files.WEIGHTS, "text_model")
+    text = Weights(published, "text_model")
     _write_token_table(text, built / files.TOKEN_TABLE)
     graph = built / "graph.onnx"
     _write_text_tower(text, graph)
     convert(graph, built / files.TEXT_TOWER)
-    write_picture_tower(published, graph)
+    write_picture_tower(Weights(published, "vision_model"), graph)
     convert(graph, built / files.PICTURE_TOWER)
     graph.unlink()
     shutil.copyfile(published / files.TOKENIZER, built / files.TOKENIZER)
 
 
-def write_picture_tower(published: Path, path: Path, *, exact: bool = False) -> None:
+def write_picture_tower(weights: Weights, path: Path, *, exact: bool = False) -> None:
     """uint8 RGB pictures (batch, side, side, 3) to embeddings (batch, DIM)."""
-    weights = Weights(published / files.WEIGHTS, "vision_model")
-    config = json.loads((published / files.PREPROCESSING).read_bytes())
+    config = weights.preprocessing
     side = config["size"]["height"]
     graph = Graph(np.uint8, (side, side, 3), exact=exact)
 
@@ -100,8 +106,11 @@ def write_picture_tower(published: Path, path: Path, *, exact: bool = False) -> 
     x = graph.op("MatMul", graph.to_float(x), kernel.reshape(DIM, -1).T * np.float32(config["rescale_factor"]))
     x = graph.op("Add", x, bias + weights.tensor("embeddings.position_embedding.weight"))
 
-    for block in weights.blocks():
-        x = encode(graph, x, block)
+    for index, block in enumerate(weights.blocks()):
+        if index == 0:  # Rounding costs more in this one layer than in any other. Keeping it exact takes 2.5 ms.
+            up = replace(block.feed_forward.up, exact=True)
+            block = replace(block, feed_forward=replace(block.feed_forward, up=up))
+        x = encode(graph, x, block if exact else balance(block, np.load(RANGES)[index].astype(np.float32)))
 
     fused = (np.split(weights.tensor(f"head.attention.in_proj_{part}"), 3) for part in ("weight", "bias"))
     query, key, value = map(Linear, *fused)
@@ -125,8 +134,9 @@ def _write_text_tower(weights: Weights, path: Path) -> None:
 def _write_token_table(weights: Weights, path: Path) -> None:
     name = "embeddings.token_embedding.weight"
     count = weights.row_count(name)
-    table = np.empty(count, [("scale", "<f4"), ("steps", "i1", DIM)])
+    groups = DIM // TABLE_GROUP_SIZE
+    table = np.empty(count, [("steps", "i1", (groups, TABLE_GROUP_SIZE)), ("scales", "<f2", (groups, 1))])
     for start in range(0, count, TABLE_ROWS_AT_ONCE):
         rows = slice(start, min(start + TABLE_ROWS_AT_ONCE, count))
-        table["steps"][rows], table["scale"][rows] = quantize_rows(weights.tensor(name, rows))
+        table["steps"][rows], table["scales"][rows] = quantize(weights.tensor(name, rows), TABLE_GROUP_SIZE)
     np.save(path, table)

@@ -1,6 +1,6 @@
 """The parts that transformer networks share. Tokens are (batch, tokens, width) throughout."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def attend(graph: Graph, askers: str, tokens: str, layer: Attention) -> str:
         heads = graph.reshape(graph.linear(x, projection), 0, 0, layer.heads, head_width)
         return graph.op("Transpose", heads, perm=[0, 2, 1, 3])
 
-    queries = by_head(askers, Linear(layer.query.weight * scale, layer.query.bias * scale))
+    queries = by_head(askers, replace(layer.query, weight=layer.query.weight * scale, bias=layer.query.bias * scale))
     # Two transposes, because OpenVINO fuses these into its attention kernel, and runs their product as a copy.
     keys = graph.op("Transpose", by_head(tokens, layer.key), perm=[0, 1, 3, 2])
     values = by_head(tokens, layer.value)
