@@ -66,7 +66,8 @@ def tokenise(text: str, locale: str | None) -> list[Token]:
             symbol, value = group, int(match[group]) if group == "SUFFIXED" else match[group]
         else:
             symbol = _SAME_MARK.get(written, written).replace(" ", "")
-        if symbol != "." or not (_SHORTENED.fullmatch(previous) or text[match.end() : match.end() + 1].isdigit()):
+        joins = previous.isalpha() and text[match.end() : match.end() + 1].isdigit()
+        if symbol != "." or not (joins or _SHORTENED.fullmatch(previous)):
             tokens.append(Token(match.start(), match.end(), symbol, value))
         previous = written
     return tokens

@@ -71,8 +71,8 @@ def portion(calendar: Calendar, times: Times, name: str, place: int, pieces: int
     return each(times, pick, f"{name} of {_the(times)}")
 
 
-def week_of(calendar: Calendar, times: Times) -> Times:
-    return each(times, lambda span: [containing(span.start, "week")], f"week of {times.name}", reach_days=7)
+def surrounding(calendar: Calendar, times: Times, unit: Unit) -> Times:
+    return each(times, lambda span: [containing(span.start, unit)], f"{unit} of {times.name}", reach_days=31)
 
 
 def weekend_of(calendar: Calendar, times: Times) -> Times:

@@ -54,6 +54,10 @@ def so_far(calendar: Calendar, unit: Unit) -> Times:
     return Once(Span(containing(calendar.now, unit).start, containing(calendar.now, "day").end))
 
 
+def rest_of(calendar: Calendar, unit: Unit) -> Times:
+    return Once(Span(containing(calendar.now, "day").start, containing(calendar.now, unit).end))
+
+
 def latest(calendar: Calendar, times: Times) -> Times:
     """The latest occurrence that has begun."""
     return _one(times, times.up_to(calendar.now))

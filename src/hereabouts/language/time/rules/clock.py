@@ -53,6 +53,19 @@ def _oclock(number: int) -> Hours | None:
     return _reading(number, 0)
 
 
+@rules.add(
+    "CLOCK",
+    "DIGITS MERIDIEM?",
+    examples={"930pm": "every day, 21:30 to 21:45", "0730-0930": "every day, 07:30 to 09:30"},
+)
+def _without_a_colon(digits: str, meridiem: int | None = None) -> Hours | None:
+    """Only where it cannot be a year or a count."""
+    if len(digits) not in (3, 4) or (meridiem is None and not (len(digits) == 4 and digits.startswith("0"))):
+        return None
+    clock = _reading(int(digits[:-2]), int(digits[-2:]), padded=meridiem is None, bare=True)
+    return clock if clock is None or meridiem is None else _with_meridiem(clock, meridiem)
+
+
 @rules.add("CLOCK", "NUMBER noon", examples={"12 noon": "every day, 12:00 to 13:00"})
 def _twelve_noon(number: int) -> Hours | None:
     return _point(NOON_S) if number == 12 else None

@@ -34,7 +34,7 @@ rules.words("TENS", {"noughties|aughts, two thousands": "2000", "twenty tens, tw
 rules.words(
     "DATE",
     {
-        "weekend|weekends, week end|ends": When(named.days_of_week, (5, 2, "weekend"), "weekend", 2, WEEK),
+        "weekend|weekends|wkend|wknd, week end|ends": When(named.days_of_week, (5, 2, "weekend"), "weekend", 2, WEEK),
         "weekday|weekdays|workday|workdays, week|work|working|business day|days, during the week": When(
             named.days_of_week, (0, 5, "Monday to Friday"), "weekday", 5, WEEK
         ),
@@ -50,7 +50,9 @@ rules.words(
     "YEAR MONTH DAY",
     "YEAR DAY MONTH",
     "MONTH YEAR DAY",
+    "DAY -|/ YEAR -|/ MONTH",
     "DAY MONTH YY:year",
+    "DAY of MONTH YY:year",
     "MONTH /|, DAY /|, YY:year",
     "MONTH - DAY - YY:year",
     "MONTH DAY , YY:year",
@@ -117,19 +119,19 @@ def _without_marks(digits: str = "", year: int = 0, month: str = "", day: str = 
     "MONTH of? YEAR",
     "MONTH of YY:year",
     "YEAR MONTH",
-    "month of MONTH",
+    "month of MONTH YEAR?",
     examples={"December": "every December", "Dec 2020": "December 2020"},
 )
 def _month(month: int, year: int | None = None) -> When:
     return When(named.month_of, (month, year), "month", MONTH, YEAR if year is None else ONCE)
 
 
-@rules.add("DATE", "DIGITS -|/ YEAR", "YEAR -|/ DIGITS", examples={"2020-03": "March 2020", "3/2020": "March 2020"})
+@rules.add("DATE", "DIGITS -|/ YEAR", "YEAR -|/|. DIGITS", examples={"2020-03": "March 2020", "3/2020": "March 2020"})
 def _month_in_figures(digits: str, year: int) -> When | None:
     return _month(int(digits), year) if len(digits) <= 2 and 1 <= int(digits) <= 12 else None
 
 
-@rules.add("DATE", "YEAR ad?", "calendar? year of? YEAR", examples={"the year 2000": "2000"})
+@rules.add("DATE", "YEAR ad|ce?", "calendar? year of? YEAR", examples={"the year 2000": "2000"})
 def whole_year(year: int) -> When:
     return When(named.years, (year, "year"), "year", YEAR)
 

@@ -21,10 +21,12 @@ FEASTS = {
     "orthodox christmas day?": Feast("Orthodox Christmas", OnDate(1, 7)),
     "australia day": Feast("Australia Day", OnDate(1, 26)),
     "groundhog day": Feast("Groundhog Day", OnDate(2, 2)),
-    "st|saint? valentine|valentines day, valentines": Feast("Valentine's Day", OnDate(2, 14)),
+    "st|saint? valentine|valentines '? day, valentines": Feast("Valentine's Day", OnDate(2, 14)),
     "international? women|womens day": Feast("International Women's Day", OnDate(3, 8)),
     "st|saint patrick|patricks|paddy|paddys day": Feast("St Patrick's Day", OnDate(3, 17)),
     "april fool|fools '? day?": Feast("April Fools' Day", OnDate(4, 1)),
+    "pi day": Feast("Pi Day", OnDate(3, 14)),
+    "ides of march": Feast("Ides of March", OnDate(3, 15)),
     "earth day": Feast("Earth Day", OnDate(4, 22)),
     "st|saint george|georges day": Feast("St George's Day", OnDate(4, 23)),
     "anzac day": Feast("Anzac Day", OnDate(4, 25)),
@@ -41,7 +43,7 @@ FEASTS = {
     "veterans|veteran '? day, armistice|remembrance day": Feast("Armistice Day", OnDate(11, 11)),
     "st|saint nicholas day": Feast("St Nicholas Day", OnDate(12, 6)),
     "christmas|xmas eve": Feast("Christmas Eve", OnDate(12, 24)),
-    "christmas|xmas|christmases day?": Feast("Christmas", OnDate(12, 25)),
+    "christmas|xmas|christmases day?, x mas": Feast("Christmas", OnDate(12, 25)),
     "christmas|xmas holidays|break|season|time|vacation, christmastime": Feast(
         "Christmas season", OnDate(12, 20), days=18
     ),
@@ -68,6 +70,8 @@ FEASTS = {
     "orthodox easter sunday?": Feast("Orthodox Easter", _ORTHODOX_EASTER),
     "orthodox easter monday": Feast("Orthodox Easter Monday", _ORTHODOX_EASTER, 1),
     "orthodox good friday": Feast("Orthodox Good Friday", _ORTHODOX_EASTER, -2),
+    "orthodox palm sunday": Feast("Orthodox Palm Sunday", _ORTHODOX_EASTER, -7),
+    "lazarus saturday": Feast("Lazarus Saturday", _ORTHODOX_EASTER, -8),
     "clean monday": Feast("Clean Monday", _ORTHODOX_EASTER, -48),
     "martin luther king jr? day, mlk jr? day": Feast(
         "Martin Luther King Day", Listed("Martin Luther King Jr. Day", "US")
@@ -98,6 +102,7 @@ FEASTS = {
     f"{_EID} adha|azha, eidul adha|azha, bakrid": Feast("Eid al-Adha", Listed("Eid al-Adha( Holiday)?", "SA"), days=4),
     "islamic|hijri|muslim new year": Feast("Islamic New Year", _ISLAMIC_NEW_YEAR),
     "ashura": Feast("Ashura", _ISLAMIC_NEW_YEAR, 9),
+    "isra and miraj": Feast("Isra and Mi'raj", Listed("Isra' and Mi'raj", "ID")),
     "mawlid": Feast("Mawlid", Listed("Prophet's Birthday", "ID")),
     "nowruz|norooz, persian new year": Feast("Nowruz", Listed("Nowruz", "IR")),
     "purim": Feast("Purim", Listed("Purim", "IL")),
@@ -119,6 +124,8 @@ FEASTS = {
     "parsi new year": Feast("Parsi New Year", Listed("Parsi New Year", "IN")),
     "krishna? janmashtami": Feast("Janmashtami", Listed("Janmashtami.*", "IN")),
     "ganesh|ganesha chaturthi": Feast("Ganesh Chaturthi", Listed("Ganesh Chaturthi.*", "IN")),
+    "ugadi, gudi padwa": Feast("Ugadi", Listed("Ugadi", "IN")),
+    "ram|rama navami": Feast("Ram Navami", Listed("Ram Navami", "IN")),
     "onam": Feast("Onam", Listed("Onam", "IN")),
     "navratri|navaratri": Feast("Navratri", Listed("Dussehra", "IN"), -9, days=9),
     "dussehra|dasara|vijayadashami": Feast("Dussehra", Listed("Dussehra", "IN")),

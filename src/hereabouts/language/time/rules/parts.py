@@ -22,6 +22,9 @@ class Portion(NamedTuple):
     pieces: int
 
 
+BEGINNING = Portion("beginning", 1, 3)
+
+
 def every(unit: Unit) -> When:
     return When(named.every, (unit,), _KINDS[unit], UNIT_DAYS[unit], UNIT_DAYS[unit])
 
@@ -33,8 +36,8 @@ def _year_or_any(year: int | None) -> When:
 rules.words(
     "PORTION",
     {
-        "early in|on?, beginning|start of, early part of": Portion("beginning", 1, 3),
-        "mid, middle of, midway|halfway through": Portion("middle", 2, 3),
+        "early in|on?, beginning|start of, early part of": BEGINNING,
+        "mid of?, middle of, midway|halfway through": Portion("middle", 2, 3),
         "late|later in|on?, end of, towards|toward|near the end of, latter part of": Portion("end", 3, 3),
         "first half of?": Portion("first half", 1, 2),
         "second|last|latter half of?": Portion("second half", 2, 2),
@@ -51,7 +54,7 @@ def _place(ordinal: int) -> int | None:
 @rules.add(
     "DATE", "PORTION DATE", examples={"early May 2020": "1 to 11 May 2020", "late 2019": "September to December 2019"}
 )
-def _portion(portion: Portion, date: When) -> When | None:
+def portion_of(portion: Portion, date: When) -> When | None:
     if not date.whole or date.timed or date.meaning is parts.portion:
         return None
     return date._replace(
@@ -64,7 +67,7 @@ def _portion(portion: Portion, date: When) -> When | None:
 
 @rules.add("DATE", "PORTION UNIT", examples={"start of year": "January to April 2026"})
 def _portion_of_this(portion: Portion, unit: Unit) -> When | None:
-    return _portion(portion, When(relative.current, (unit,), "relative", UNIT_DAYS[unit])) if unit in _KINDS else None
+    return portion_of(portion, When(relative.current, (unit,), "relative", UNIT_DAYS[unit])) if unit in _KINDS else None
 
 
 @rules.add(
@@ -72,6 +75,7 @@ def _portion_of_this(portion: Portion, unit: Unit) -> When | None:
     "YEAR? h NUMBER",
     "NUMBER h YEAR",
     "ORDINAL:number half of? YEAR",
+    "YEAR the? ORDINAL:number half",
     examples={"H2 2020": "July to December 2020"},
 )
 def _half_year(number: int, year: int | None = None) -> When | None:
@@ -107,8 +111,10 @@ def _nth_unit(place: int, unit: Unit, date: When) -> When | None:
     "DATE",
     "YEAR? q NUMBER",
     "NUMBER q",
+    "YY:year q NUMBER",
+    "q NUMBER YY:year",
     "ORDINAL:number quarter|qtr",
-    "quarter NUMBER",
+    "quarter|qtr NUMBER",
     examples={"Q3 2019": "July to September 2019", "the second quarter": "every 2nd quarter of the year"},
 )
 def _quarter(number: int, year: int | None = None) -> When | None:
@@ -143,11 +149,16 @@ def _head_or_tail(place: int, count: int, unit: Unit, date: When) -> When | None
     return stretch(date, ((count, unit),), place, outside=False) if abs(place) == 1 else None
 
 
-@rules.add("DATE", "week of DATE", "DATE week", examples={"the week of 5 May 2020": "4 to 10 May 2020"})
-def _week_of(date: When) -> When | None:
-    if date.length_days != 1 or date.cycle_days < YEAR or not date.whole:
+@rules.add(
+    "DATE",
+    "UNIT of DATE",
+    "DATE week",
+    examples={"the week of 5 May 2020": "4 to 10 May 2020", "the month of Easter 2020": "April 2020"},
+)
+def _surrounding(date: When, unit: Unit = "week") -> When | None:
+    if unit not in ("day", "week", "month") or date.length_days != 1 or date.cycle_days < YEAR or not date.whole:
         return None
-    return When(parts.week_of, (date,), "week", WEEK, date.cycle_days)
+    return When(parts.surrounding, (date, unit), _KINDS[unit], UNIT_DAYS[unit], date.cycle_days)
 
 
 @rules.add("DATE", "weekend of DATE", "DATE weekend", examples={"Labor Day weekend 2020": "5 to 7 September 2020"})

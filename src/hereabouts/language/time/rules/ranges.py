@@ -2,9 +2,9 @@
 
 from hereabouts.language.time.chart import Rules
 from hereabouts.language.time.hours import Hours
-from hereabouts.language.time.meanings import ranges, relative
+from hereabouts.language.time.meanings import parts, ranges, relative
 from hereabouts.language.time.meanings.ranges import Side
-from hereabouts.language.time.rules.dates import day_of_month, whole_year
+from hereabouts.language.time.rules.dates import MONTH, day_of_month, whole_year
 from hereabouts.language.time.rules.dayparts import on_days
 from hereabouts.language.time.rules.parts import stretch
 from hereabouts.language.time.spans import Duration, Unit, is_timed, length_days
@@ -82,6 +82,25 @@ def _to_day(date: When, day: int) -> When | None:
     return _range(date, last) if last and date.kind in ("date", "day-of-month") and not date.timed else None
 
 
+@rules.add(
+    "DAYS",
+    "from? the? DAY TO:_ the? DAY:last",
+    "between the? DAY and|TO:_ the? DAY:last",
+    examples={"from 4 to 9 last month": "4 to 9 February 2026"},
+)
+def _days(day: int, last: int) -> When | None:
+    start, end = day_of_month(day), day_of_month(last)
+    return _range(start, end) if start and end and day < last else None
+
+
+@rules.add("DATE", "DAYS of|in? DATE", "DAY of DATE", examples={"20 of last month": "20 February 2026"})
+def _days_of_month(date: When, days: When | None = None, day: int = 0) -> When | None:
+    days = days or day_of_month(day)
+    if days is None or date.length_days != MONTH or not date.whole:
+        return None
+    return days._replace(meaning=parts.days_in, args=(days, date), cycle_days=date.cycle_days)
+
+
 @rules.add("DATE", "from? YEAR TO:_|/ YY", examples={"2014-18": "2014 to 2018"})
 def _to_short_year(year: int, yy: int) -> When | None:
     return _range(whole_year(year), whole_year(year - year % 100 + yy)) if yy > year % 100 else None
@@ -105,6 +124,7 @@ def _offset(date: When, duration: Duration = ((1, "day"),), beside: int = 1) -> 
     "DATE",
     "the|within DURATION BESIDE DATE",
     "the? UNIT BESIDE DATE",
+    "less than DURATION BESIDE DATE",
     examples={"the week before Christmas 2020": "18 to 24 December 2020"},
 )
 def _stretch_beside(beside: int, date: When, unit: Unit = "day", duration: Duration = ()) -> When | None:
@@ -166,3 +186,9 @@ def _open(date: When, side: Side = "since") -> When | None:
 )
 def _since_hours(clock: Hours) -> When | None:
     return _open(on_days(None, clock))
+
+
+@rules.add("DATE", "more than DURATION BESIDE DATE", examples={"more than 2 days before today": "before 16 March 2026"})
+def _further_than(duration: Duration, beside: int, date: When) -> When | None:
+    edge = _offset(date, duration, beside)
+    return edge and _open(edge, "after" if beside > 0 else "before")

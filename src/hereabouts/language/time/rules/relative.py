@@ -4,6 +4,7 @@ from hereabouts.language.time.chart import Rules
 from hereabouts.language.time.meanings import named, ranges, relative
 from hereabouts.language.time.rules.dates import MONTH, YEAR
 from hereabouts.language.time.rules.numbers import SOME
+from hereabouts.language.time.rules.parts import BEGINNING, portion_of
 from hereabouts.language.time.spans import UNIT_DAYS, Duration, Unit, finest, is_timed, length_days
 from hereabouts.language.time.when import ONCE, When
 
@@ -61,7 +62,7 @@ def _this_unit(unit: Unit) -> When:
     return _current(unit)
 
 
-@rules.add("DATE", "the same? UNIT", examples={"the end of the month": "21 to 31 March 2026"})
+@rules.add("DATE", "the same|whole|entire? UNIT", "all UNIT", examples={"the end of the month": "21 to 31 March 2026"})
 def _the_unit(unit: Unit) -> When | None:
     return _current(unit) if unit in ("week", "month", "year") else None
 
@@ -76,6 +77,11 @@ def _the_unit(unit: Unit) -> When | None:
 )
 def _so_far(unit: Unit) -> When | None:
     return When(relative.so_far, (unit,), "relative", UNIT_DAYS[unit]) if UNIT_DAYS[unit] > 1 else None
+
+
+@rules.add("DATE", "rest|remainder of the|this? current? UNIT", examples={"rest of the week": "18 to 22 March 2026"})
+def _rest_of(unit: Unit) -> When | None:
+    return When(relative.rest_of, (unit,), "relative", UNIT_DAYS[unit]) if UNIT_DAYS[unit] >= 1 else None
 
 
 @rules.add(
@@ -93,6 +99,11 @@ def _trailing_unit(unit: Unit) -> When:
 )
 def _last_unit(unit: Unit) -> When:
     return _current(unit, -1) if UNIT_DAYS[unit] >= 1 else _trailing_unit(unit)
+
+
+@rules.add("DATE", "earlier LAST:_ UNIT", examples={"earlier last week": "9 to 11 March 2026"})
+def _earlier_last(unit: Unit) -> When | None:
+    return portion_of(BEGINNING, _last_unit(unit))
 
 
 @rules.add("DATE", "UNIT before last", examples={"the year before last": "2024"})
