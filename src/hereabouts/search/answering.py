@@ -109,7 +109,7 @@ def _found_place(place: Place, score: float, scope: Scope) -> FoundPlace:
 
 
 def _period(form: Form, scope: Scope) -> Period | None:
-    """The times within which every hit lies, or `None` if the form sets no such bound."""
+    """The times that the form asks for, or `None` if it asks for none."""
     if form.predicate == "during":
         operator = scope.operator(form)
         return operator.period if isinstance(operator, During) else None

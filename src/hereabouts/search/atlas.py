@@ -19,10 +19,8 @@ from hereabouts.store.snapshot import Snapshot
 AREA_KINDS = ("town", "city", "region", "country")
 """The kinds that the gazetteer knows, so that they need no map."""
 
-MOST_PLACES = 20_000
+MOST_PLACES = 10_000
 """How many places of a kind one question reads. More would answer for larger maps whole, and more slowly."""
-MOST_UNSORTED_PLACES = 2_000
-"""The same where no kind is named, and only the nearest few will be listed."""
 _FEW_PLACES = 300
 """A kind this rare is read whole, which is quicker than looking round each of many photos."""
 _CELL_M = 500.0
@@ -67,18 +65,17 @@ class Atlas:
     def within(self, circles: Sequence[Circle], kinds: Kinds) -> list[Place]:
         """The places of some kinds that touch any of some circles, and perhaps others."""
         places: list[Place] = []
-        scattered = len(circles) > 1 or circles[0].radius_m == math.inf
+        scattered = len(circles) > 1 or any(circle.radius_m == math.inf for circle in circles)
         for kind in kinds or (None,):
-            limit = MOST_PLACES if kind else MOST_UNSORTED_PLACES
             if kind in AREA_KINDS:
                 places += self.visited(kind)
             elif kind and scattered and self.maps.count(kind) <= _FEW_PLACES:
                 places += self.maps.of_kind(kind)
             else:
                 for circle in merged(circles):
-                    read = self.maps.around(*circle, kind, limit + 1)
-                    places += read[:limit]
-                    if len(read) > limit:
+                    read = self.maps.around(*circle, kind, MOST_PLACES + 1)
+                    places += read[:MOST_PLACES]
+                    if len(read) > MOST_PLACES:
                         self.cut_short.add(kind)
         return _worth_listing(places, kinds)
 
@@ -90,7 +87,7 @@ class Atlas:
         """A source of the places within reach of some positions (n,)."""
 
         def source(kinds: Kinds) -> list[Place]:
-            cell_m = max(_CELL_M, reach_m) / 2
+            cell_m = reach_m / 2
             firsts, _ = _cells(lat, lon, cell_m)
             circles = [Circle(lat[first], lon[first], reach_m + cell_m * math.sqrt(2)) for first in firsts]
             return self.within(circles, kinds) if circles else []
@@ -132,7 +129,12 @@ class Atlas:
 
     def holds_places(self, area: Place, places: Sequence[Place]) -> Flags:
         """Which places lie in a place of the gazetteer."""
-        return np.array([self.gazetteer.within(place, area) for place in places], bool)
+        region, country = np.array([self.gazetteer.whereabouts(place.lat, place.lon) for place in places]).T
+        inside = self.gazetteer.contains(area, *positions(places), region, country)
+        for index, place in enumerate(places):
+            if place.source == "gazetteer":
+                inside[index] = self.gazetteer.within(place, area)
+        return inside
 
     def _areas_at(self, at: LatLon, kind: str) -> list[Place]:
         if kind in ("region", "country"):

@@ -64,8 +64,8 @@ class Denotation:
         if self.of_places:
             operator = self._scope.places(self.subject)
             found = self._stand_in(operator.found)
-            if not operator.kinds and self.form.predicate != "count":
-                found = shortlist(found, self.subject)
+            if self.form.predicate != "count":
+                found = shortlist(found, self.subject, operator.kinds)
         else:
             found = self.condition.asked_about(self.matches.rows) if self.condition else {}
             found = {place: score for place, score in found.items() if place.id != ASKER_ID}

@@ -17,7 +17,7 @@ _DATED = ("during", "first_time", "last_time", "newest", "oldest")
 def notes_on(denotation: Denotation, scope: Scope, why_empty: Sequence[str]) -> tuple[str, ...]:
     """The most pressing first: conditions that were not applied, why there are no hits, and then the caveats."""
     operators = denotation.operators + (list(denotation.condition.walk()) if denotation.condition else [])
-    notes = [*filter(None, (operator.gap for operator in operators)), *why_empty]
+    notes = [*filter(None, (operator.gap for operator in reversed(operators))), *why_empty]
     notes += [remark for operator in operators for remark in operator.remarks(denotation.matches.rows)]
     notes += [
         f"There are too many {plural(kind or 'place')} to consider them all: ask about a smaller area."
@@ -26,7 +26,7 @@ def notes_on(denotation: Denotation, scope: Scope, why_empty: Sequence[str]) -> 
     ]
     if not denotation.blocked:
         notes += _unknown_facts(denotation.form, scope)
-    if waiting := scope.snapshot.size - int(np.count_nonzero(scope.snapshot.has_vector)):
+    if waiting := int(np.count_nonzero(~(scope.snapshot.has_vector | scope.snapshot.undecodable))):
         notes.append(
             f"{waiting:,} of {counted(scope.snapshot.size, 'picture')} {'is' if waiting == 1 else 'are'} not indexed "
             "by looks yet, only by time, place and name. Run `hereabouts add` again to finish."

@@ -99,13 +99,13 @@ class Operator:
             yield from part.walk()
 
     def lacks(self) -> str | None:
-        """What it needs and has not got, as a note with the remedy. Asked only when no part is blocked."""
+        """What it needs and has not got, as a note with the remedy."""
         return None
 
     @cached_property
     def gap(self) -> str | None:
         """Why this operator itself cannot run."""
-        return None if any(part.blocked for part in self.parts) else self.lacks()
+        return self.lacks()
 
     @cached_property
     def blocked(self) -> bool:

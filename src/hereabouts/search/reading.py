@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from hereabouts.core.form import Form
 from hereabouts.core.place import Place
-from hereabouts.core.predicates import FRAMED, PLACES, ZONE
+from hereabouts.core.predicates import FRAMED, MOMENTS, ZONE
 from hereabouts.geo.measures import distance_words
 from hereabouts.geo.plane import compass_word
 from hereabouts.geo.plurals import plural
@@ -55,7 +55,7 @@ def describe(form: Form, scope: "Scope") -> str:
     start = []
     if form.predicate in _QUESTIONS:
         start, form = [_QUESTIONS[form.predicate]], form.args[0]
-    parts = [phrase(form, scope)] if type_of(form) == PLACES else _conditions(form, scope)
+    parts = _conditions(form, scope) if type_of(form) == MOMENTS else [phrase(form, scope)]
     if scope.steering.examples:
         parts.append(_moments(Form("resembles"), scope))
     if scope.steering.relevant or scope.steering.irrelevant:
@@ -119,7 +119,7 @@ def _grouped(form: Form, scope: "Scope") -> str:
 
 def _shows(places: Form, scope: "Scope") -> str:
     if places.predicate in ("here", "me"):
-        return "taken here"
+        return "taken here or showing what stands here" if len(scope.places(places).found) > 1 else "taken here"
     named = _named_in(places)
     if named and all(map(is_ground, named)):
         return "taken " + listed((f"{preposition_for(place)} {_called(place)}" for place in named), "or")

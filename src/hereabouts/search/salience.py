@@ -3,10 +3,10 @@
 from hereabouts.core.form import Form
 from hereabouts.core.place import Place
 from hereabouts.core.predicates import FRAMED
-from hereabouts.search.operator import Found
+from hereabouts.search.operator import Found, Kinds
 from hereabouts.search.planner import operands
 
-_NEVER = frozenset(("boundary", "address", "country", "region", "continent"))
+_NEVER = frozenset(("boundary", "address", "country", "region", "continent", "tunnel"))
 _BACKGROUND = frozenset(
     ("street", "path", "railway line", "tram line", "settlement", "residential area", "platform", "plaque", "entrance")
 )
@@ -36,11 +36,11 @@ _OF_THE_BEST = 0.65
 
 
 def salience(place: Place) -> float:
-    """From 1 for a named building to 0 for a bin, which is listed only for those who ask for bins."""
+    """From 1 for a named building to 0 for a bin or a tunnel, which are listed only for those who ask for them."""
     if place.source != "map":
         return 1.0
     kinds = place.kinds | {place.kind}
-    if place.kind in _NEVER:
+    if place.kind in _NEVER or place.height_m == 0:
         return 0.0
     if is_background(place):
         return _NAMED_BACKGROUND if place.name else 0.0
@@ -56,13 +56,19 @@ def is_background(place: Place) -> bool:
     return (place.kind in _BACKGROUND or not place.kinds.isdisjoint(_BACKGROUND)) and "building" not in place.kinds
 
 
-def shortlist(found: Found, question: Form) -> Found:
-    """What a person would list, of all that fits a question that names no kind."""
+def shortlist(found: Found, question: Form, kinds: Kinds) -> Found:
+    """What a person would list, of all that fits a question. Whoever names a kind gets all of it, the named first."""
     predicates = {form.predicate for form in operands(question)}
+    if kinds and "located" in predicates:
+        return {place: score if place.name else score * _UNNAMED_BUILDING for place, score in found.items()}
     if not predicates & {"any_place", "located"} or not predicates <= {"any_place", "located", "not"}:
         return found
     scores = {place: score * salience(place) for place, score in found.items()}
     if not any(form.predicate == "located" and form.args[0].predicate in _SIDES for form in operands(question)):
         return {place: score for place, score in scores.items() if salience(place) >= _TENANT} or scores
-    best = sorted(scores, key=lambda place: (-scores[place], place.id))[:_FEW]
+    # The stops on the two sides of a street share a name, and a person would say it once.
+    by_name: dict[str, Place] = {}
+    for place in sorted(scores, key=lambda place: (-scores[place], place.id)):
+        by_name.setdefault(place.name or place.id, place)
+    best = list(by_name.values())[:_FEW]
     return {place: scores[place] for place in best if scores[place] >= _OF_THE_BEST * scores[best[0]]}

@@ -111,7 +111,9 @@ class UnknownName(MomentOperator):
     def lacks(self) -> str:
         people = self.scope.snapshot.people()
         start = f"No picture names anyone called {quoted(self.form.value)}."
-        if close := nearest_names(self.form.value, people, _NAMES_OFFERED):
+        words = len(self.form.value.split())
+        by_start = {" ".join(person.split()[:words]): person for person in people}
+        if close := [by_start[each] for each in nearest_names(self.form.value, by_start, _NAMES_OFFERED)]:
             return f"{start} Did you mean {listed(close, 'or')}?"
         if 0 < len(people) <= _NAMES_OFFERED:
             return f"{start} The library knows {listed(people)}."

@@ -117,7 +117,7 @@ class Compared(PlaceOperator):
     def lacks(self) -> str | None:
         if self.form.value == "distance" and (gap := self.scope.places(leaf("me")).gap):
             return gap
-        if self._bars:
+        if self.parts[0].blocked or self._bars:
             return None
         others = self.scope.places(self.form.args[0]).found
         name = name_of(next(iter(others))) if others else self.scope.describe(self.form.args[0])

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from hereabouts.core.place import Place
 from hereabouts.geo.frames import MissingContextError, asker
-from hereabouts.geo.measures import area_m2
+from hereabouts.geo.measures import area_m2, distances_m
 from hereabouts.geo.plane import Rows
 from hereabouts.geo.plurals import plural
 from hereabouts.geo.relations import HOLDS
 from hereabouts.search import remedies
-from hereabouts.search.atlas import AREA_KINDS, is_of
+from hereabouts.search.atlas import AREA_KINDS, is_of, is_territory
 from hereabouts.search.operator import Cost, Found, Kinds, ListedPlaces, PlaceOperator, Source
 from hereabouts.search.operators.zones import Ground
 from hereabouts.search.salience import is_background, salience
@@ -120,11 +120,13 @@ class Here(Me):
         spot = replace(asker(self.scope.context), radius_m=HERE_M)
         nearby = self.scope.maps.around(spot.lat, spot.lon, _STANDING_M)
         standing = [place for place in nearby if not is_background(place) and area_m2(place) <= _STANDING_M2]
-        return {spot: 1.0} | {place: salience(place) for place in standing if salience(place)}
+        gaps_m = distances_m(asker(self.scope.context), standing).tolist() if standing else []
+        fits = {place: salience(place) * (1 - gap_m / HERE_M) for place, gap_m in zip(standing, gaps_m, strict=True)}
+        return {spot: 1.0} | {place: fit for place, fit in fits.items() if fit}
 
 
 class Located(PlaceOperator):
-    """The places in a zone. They are fetched by space, unless the anchors are as unbounded as "a cafe"."""
+    """The places in a zone. They are fetched by space, unless the anchor is a country, or "a cafe"."""
 
     @cached_property
     def _ground(self) -> Ground:
@@ -142,16 +144,18 @@ class Located(PlaceOperator):
 
     @property
     def expected(self) -> float:
-        return _PLACES_IN_A_ZONE if self._ground.bounded else self.UNBOUNDED
+        compact = self._ground.bounded and not any(map(is_territory, self._ground.anchors.found))
+        return _PLACES_IN_A_ZONE if compact else self.UNBOUNDED
 
     def lacks(self) -> str | None:
-        return None if self.scope.maps.loaded or self._in_gazetteer else remedies.NO_MAP
+        said = any(form.predicate == "unknown_place" for form in self.form.walk())
+        return None if self.scope.maps.loaded or said or self._in_gazetteer else remedies.NO_MAP
 
     def find(self, source: Source, kinds: Kinds) -> Found:
-        if not self._ground.bounded:
-            return self.judge(source(kinds))
-        circles, atlas = self._ground.zone.circles, self.scope.atlas
-        found = self.judge(atlas.within(circles, kinds)) if circles else {}
+        atlas = self.scope.atlas
+        found = self.judge(
+            source(kinds) if self.expected == self.UNBOUNDED else atlas.within(self._ground.zone.circles, kinds)
+        )
         return found or (self.judge(list(atlas.visited("town"))) if self._in_gazetteer and not kinds else {})
 
     def judge(self, places: Sequence[Place]) -> Found:

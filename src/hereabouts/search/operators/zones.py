@@ -10,7 +10,7 @@ from hereabouts.core.place import Place
 from hereabouts.core.predicates import FRAMED
 from hereabouts.geo.frames import FRAME_WORDS, MissingContextError, asker
 from hereabouts.geo.measures import area_m2
-from hereabouts.geo.plane import Flags, Floats, Rows, Scores
+from hereabouts.geo.plane import Flags, Floats, Rows, Scores, bearing_deg, distance_m, turn_deg
 from hereabouts.geo.relations import Zone, zone
 from hereabouts.search import remedies
 from hereabouts.search.atlas import is_territory, positions
@@ -23,6 +23,10 @@ _FROM_ITS_WALLS = (*FRAMED, "beside", "opposite")
 
 _ANCHOR_REACH_M = 500.0
 """How far from a photo "a cafe" is looked for. It exceeds the reach of every relation to an ordinary place."""
+_PART_DEG, _SIDE_DEG = 70.0, 45.0
+"""How far off the bearing from its middle "in the north of" a country may lie, and "north of" it."""
+_BEYOND_M = {"region": 500_000.0, "country": 1_500_000.0, "continent": 6_000_000.0}
+"""How far from its middle something is still called north of it."""
 _HOST_M2 = 5000.0
 """A shop in a building up to this size has the building's sides. In a mall, its neighbours are other shops."""
 
@@ -46,7 +50,7 @@ class Ground(Operator):
 
     @cached_property
     def zone(self) -> Zone:
-        """The zone round all its anchors. Of a region or country, it knows only the middle and the rough size."""
+        """The zone round all its anchors. Of a region or country, it knows only the middle."""
         return self._zone_of(self.anchors_in(self.scope.atlas.anywhere))
 
     @property
@@ -58,6 +62,9 @@ class Ground(Operator):
         return FRAME_WORDS[frame] if frame and self.anchors.form.predicate not in ("me", "here") else None
 
     def lacks(self) -> str | None:
+        if any(part.blocked for part in self.parts):
+            turns = self.form.predicate in FRAMED and self.anchors.form.predicate in ("me", "here")
+            return remedies.NO_HEADING if turns and self.scope.context.heading_deg is None else None
         try:
             if self.bounded:
                 _ = self.zone
@@ -87,9 +94,9 @@ class Ground(Operator):
         )
 
     def remarks(self, hits: Rows) -> Iterator[str]:
-        if self.bounded and not self.blocked and self.form.predicate not in (*INSIDE, "compass_part"):
+        if self.bounded and not self.blocked and self.form.predicate not in INSIDE:
             for area in filter(is_territory, self.anchors.found):
-                yield f"Distances from {name_of(area)} go by its middle and its size, not by its border."
+                yield f"Directions and distances are measured from the middle of {name_of(area)}, not from its border."
 
     def _score(
         self, lat: Floats, lon: Floats, by_zone: Callable[[Zone], Scores], inside: Callable[[Place], Flags]
@@ -106,12 +113,20 @@ class Ground(Operator):
             scores = np.zeros(len(lat), np.float32)
         for area in areas:
             within = inside(area)
-            rough = within if relation in INSIDE else by_zone(self._zone_of([area]))
-            if relation in (*INSIDE, *_AND_AROUND):
-                scores = np.maximum(scores, np.maximum(rough, within))
+            if relation in INSIDE:
+                scores = np.maximum(scores, within)
+            elif relation in ("compass_part", "compass_of"):
+                scores = np.maximum(scores, self._towards(area, lat, lon, within))
             else:
-                scores = np.maximum(scores, rough * (within if relation == "compass_part" else ~within))
+                scores = np.maximum(scores, np.where(within, relation in _AND_AROUND, by_zone(self._zone_of([area]))))
         return scores
+
+    def _towards(self, area: Place, lat: Floats, lon: Floats, within: Flags) -> Flags:
+        """Which positions lie to one side of a region's or country's middle: in it, or else beyond its border."""
+        off_deg = np.abs(turn_deg(self.form.value, bearing_deg(area.lat, area.lon, lat, lon)))
+        if self.form.predicate == "compass_part":
+            return within & (off_deg <= _PART_DEG)
+        return ~within & (off_deg <= _SIDE_DEG) & (distance_m(area.lat, area.lon, lat, lon) <= _BEYOND_M[area.kind])
 
     def _zone_of(self, anchors: Sequence[Place]) -> Zone:
         relation, args = self.form.predicate, self.form.args
