@@ -1,0 +1,1 @@
+"""Generated worlds and questions, which the parser is trained and measured on."""

@@ -1,0 +1,100 @@
+"""Trains the question parser on question and answer pairs, by running its trees through search."""
+
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from hereabouts.core.context import Context
+from hereabouts.core.errors import HereaboutsError
+from hereabouts.core.form import Form
+from hereabouts.core.lessons import TrainReport
+from hereabouts.core.progress import Progress, silent
+from hereabouts.language.grammar import Weights, added
+from hereabouts.language.lexicon import Lexicon
+from hereabouts.language.parser import LEARNING, Parser
+from hereabouts.learning.likelihood import Candidate, learn
+from hereabouts.learning.pair_files import read_pairs
+from hereabouts.learning.pairs import Outcome, Pair, credit, outcome, satisfies
+from hereabouts.learning.parsers import Parsers
+from hereabouts.learning.summary import new_words
+from hereabouts.search.evidence import Evidence
+from hereabouts.search.searcher import Searcher
+from hereabouts.store.judgments import put_training
+
+ROUNDS = 4
+L2 = 0.1
+"""The penalty on weights. More keeps rare features small; less fits the pairs at hand more closely."""
+HELD_OUT_SHARE = 0.25
+FEWEST_QUESTIONS = 4
+"""With fewer, none could be held out to check the result on."""
+
+
+class Exercise:
+    """A pair in the library that it is about. It remembers the credit of every form tried on it."""
+
+    def __init__(self, pair: Pair, searcher: Searcher) -> None:
+        self.pair = pair
+        self._searcher = searcher
+        self._credits: dict[Form, float] = {}
+
+    def outcome(self, parser: Parser) -> Outcome:
+        """The answer that a parser gives."""
+        scope = self._searcher.open(self.pair.context)
+        return outcome(parser.parse(self.pair.question, Evidence(scope)).readings[0].form, scope, self.pair.answer)
+
+    def candidates(self, parser: Parser, learned: Weights, guess: bool) -> Iterator[Candidate]:
+        """The parser's beam with each tree's credit. `learned` is the part of its weights that is being fitted."""
+        scope = self._searcher.open(self.pair.context)
+        world = Evidence(scope)
+        parse = parser.parse(self.pair.question, world, LEARNING)
+        for reading in (*parse.readings, *(parser.guess(parse, world) if guess else ())):
+            if (earned := self._credits.get(reading.form)) is None:
+                found = outcome(reading.form, scope, self.pair.answer)
+                earned = self._credits[reading.form] = credit(found, self.pair)
+            fitted = sum(learned.get(feature, 0.0) * count for feature, count in reading.features.items())
+            yield Candidate(reading.features, earned, reading.score - fitted)
+
+
+def train_parser(
+    exercises: Sequence[Exercise],
+    base: Weights,
+    *,
+    words: Lexicon | None = None,
+    guess: bool = False,
+    rounds: int = ROUNDS,
+    progress: Progress = silent,
+) -> dict[str, float]:
+    """What to add to `base` so that the parser gives these answers. With `guess` it may learn words for relations."""
+
+    def proposer(learned: Weights) -> Callable[[Exercise], Iterator[Candidate]]:
+        parser = Parser(added(base, learned), words)
+        return lambda exercise: exercise.candidates(parser, learned, guess)
+
+    return learn(exercises, proposer, rounds=rounds, l2=L2, progress=progress)
+
+
+def train(path: Path, parsers: Parsers, asker: Context, progress: Progress = silent) -> TrainReport:
+    """Trains the library's shared weights on a file of pairs, and keeps the result unless held-out pairs fare worse."""
+    pairs, skipped = read_pairs(path, parsers.searcher, asker)
+    # A question that is repeated must fall on one side, and the split must not depend on the order of the lines.
+    questions = sorted({pair.question.casefold() for pair in pairs}, key=lambda text: zlib.crc32(text.encode()))
+    if len(questions) < FEWEST_QUESTIONS:
+        problems = "".join(f"\n  {problem}" for problem in skipped[:5])
+        raise HereaboutsError(
+            f"{path} has {len(questions)} usable questions: training needs {FEWEST_QUESTIONS} or more.{problems}"
+        )
+    unseen = set(questions[: round(len(questions) * HELD_OUT_SHARE)])
+    held_out = [Exercise(pair, parsers.searcher) for pair in pairs if pair.question.casefold() in unseen]
+    practice = [Exercise(pair, parsers.searcher) for pair in pairs if pair.question.casefold() not in unseen]
+
+    def accuracy(parser: Parser) -> float:
+        return sum(satisfies(each.outcome(parser), each.pair) for each in held_out) / len(held_out)
+
+    old = parsers.shared()
+    change = train_parser(practice, old.weights, guess=True, progress=progress)
+    before, after = accuracy(old), accuracy(Parser(added(old.weights, change)))
+    if kept := after >= before:
+        put_training(parsers.catalog, change, len(practice))
+    return TrainReport(
+        len(pairs), len(held_out), before, after, kept, new_words(change) if kept else {}, tuple(skipped)
+    )
