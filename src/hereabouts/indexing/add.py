@@ -12,24 +12,18 @@ from hereabouts.core.errors import UnreadableFileError, UsageError
 from hereabouts.core.progress import Progress, silent
 from hereabouts.core.record import Record
 from hereabouts.core.reports import AddReport, Skipped
-from hereabouts.indexing.describe import unreadable_files
+from hereabouts.indexing.describe import Part, unreadable_files
+from hereabouts.indexing.first_pass import first_pass
 from hereabouts.indexing.folders import Folders
-from hereabouts.indexing.identity import collect_content, hand_on_ids
 from hereabouts.indexing.lock import indexing
 from hereabouts.indexing.pictures import Pictures, waiting_content
-from hereabouts.indexing.reading import Outcome, read_files
-from hereabouts.indexing.refresh import refresh
-from hereabouts.indexing.removal import drop_leftovers, moved_folders
+from hereabouts.indexing.removal import drop_leftovers
 from hereabouts.indexing.request import Request, sort_paths
-from hereabouts.indexing.ripples import match_tables, remove_files
 from hereabouts.indexing.survey import Changes, Survey
 from hereabouts.indexing.workers import PATIENCE_S, Workers
 from hereabouts.media.formats import classify
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns_if_behind
-
-_FIRST_REFRESH_S = 3.0  # When a long first pass begins to answer questions.
-_REFRESH_SHARE = 0.25  # The most of that pass's time that goes into moments which later files may change again.
 
 
 def add(
@@ -65,11 +59,14 @@ def add(
             folders = Folders(db)
             for path in request.named:
                 folders.register(str(path), user, private, clock_offset_s)
-        changes = _survey(catalog, folders, request, progress)
-        outcome = _read(catalog, changes, workers, progress, second_pass if pictures else None)
-        left = _remove(catalog, changes)
-        tables = refresh(catalog, progress) or (match_tables(catalog) if changes.seen["table"] else {})
-        collect_content(catalog)
+        survey = Survey(catalog, folders, user, progress)
+        for folder in request.folders:
+            survey.folder(folder)
+        survey.files(request.files)
+        changes = survey.changes
+        if pictures and changes.new_pictures > len(changes.gone):  # More than moves can explain.
+            second_pass.warm_up()
+        first = first_pass(catalog, changes, workers, progress)
         drop_leftovers(catalog, request.folders)
         maps = _import_maps(catalog, folders, request, changes, user, private, progress)
         waiting = waiting_content(catalog.db, request.paths)
@@ -78,68 +75,34 @@ def add(
             waiting = waiting_content(catalog.db, request.paths)
         save_columns_if_behind(catalog, at_rest=True)
 
-        unread, undecoded = (
-            [each for each in unreadable_files(catalog.db, user, stage) if request.covers(each.path)]
-            for stage in ("facts", "pixels")
-        )
-        unread += outcome.failed
-        skipped = {*request.skipped, *changes.skipped, *unread, *undecoded, *second_pass.failed}
-        skipped.update(each for each in unreadable_files(catalog.db, user, "sheets") if each.path in request.files)
-        moved = (outcome.arrived & left).total()
+        unread = [*first.read.failed, *_unreadable(catalog, request, user, "facts")]
+        skipped = {*request.skipped, *changes.skipped, *unread, *second_pass.failed}
+        skipped.update(_unreadable(catalog, request, user, "pixels"))
+        skipped.update(each for each in _unreadable(catalog, request, user, "sheets") if each.path in request.named)
+        arrived, moved = first.read.arrived.total(), (first.read.arrived & first.left).total()
         return AddReport(
-            added=outcome.arrived.total() - moved,
-            changed=outcome.changed,
+            added=arrived - moved,
+            changed=first.read.changed,
             moved=moved,
-            removed=left.total() - moved,
-            unchanged=_readable_pictures(changes, unread) - outcome.arrived.total() - outcome.changed,
+            removed=first.left.total() - moved,
+            unchanged=_readable_pictures(changes, unread) - arrived - first.read.changed,
             embedded=second_pass.embedded,
             waiting=len(waiting),
             moments=catalog.snapshot(user).size,
             tracks=changes.seen["track"],
-            tables=sum(request.covers(path) for path in tables),
+            tables=sum(map(request.covers, first.tables)),
             maps=maps,
             placeholders=changes.placeholders,
             skipped=tuple(sorted(skipped, key=lambda each: (each.path, each.reason))),
             offline=tuple(changes.offline),
             unmatched_sidecars=tuple(changes.unmatched_sidecars),
-            notes=(*sorted(outcome.notes), *_notes(request, changes, tables, clock_offset_s)),
+            notes=(*sorted(first.read.notes), *_notes(request, changes, first.tables, clock_offset_s)),
             seconds=round(time.monotonic() - started, 2),
         )
 
 
-def _survey(catalog: Catalog, folders: Folders, request: Request, progress: Progress) -> Changes:
-    survey = Survey(catalog, folders, progress)
-    for folder in request.folders:
-        survey.folder(folder)
-    survey.files(request.files)
-    return survey.changes
-
-
-def _read(
-    catalog: Catalog, changes: Changes, workers: Workers, progress: Progress, second_pass: Pictures | None
-) -> Outcome:
-    due = time.monotonic() + _FIRST_REFRESH_S
-
-    def committed(outcome: Outcome) -> None:
-        nonlocal due
-        if second_pass and outcome.has_new_content:
-            second_pass.warm_up()
-        if (start := time.monotonic()) >= due:
-            refresh(catalog)
-            due = start + max(_FIRST_REFRESH_S, (time.monotonic() - start) / _REFRESH_SHARE)
-
-    return read_files(catalog, changes.jobs, workers, progress, committed)
-
-
-def _remove(catalog: Catalog, changes: Changes) -> Counter[int]:
-    """Removes what is gone, now that all that arrived is known. Returns how many files left each content."""
-    with catalog.transaction() as db:
-        gone = sorted({*changes.gone, *moved_folders(db, changes)})
-        held = (db.execute("SELECT content_id FROM file WHERE id = ?", (file_id,)).fetchone()[0] for file_id in gone)
-        left = Counter(filter(None, held))
-        remove_files(db, gone)
-        hand_on_ids(db)
-    return left
+def _unreadable(catalog: Catalog, request: Request, user: str, part: Part) -> list[Skipped]:
+    return [each for each in unreadable_files(catalog.db, user, part) if request.covers(each.path)]
 
 
 def _import_maps(

@@ -21,6 +21,8 @@ from hereabouts.store.paths import canonical, file_at, joined
 from hereabouts.store.schema import FORMAT
 from hereabouts.store.snapshot import VISIBLE_FOLDERS
 
+Part = Literal["facts", "pixels", "sheets"]
+
 
 def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
     """What the library knows about a photo or video that was added."""
@@ -135,7 +137,7 @@ def status(catalog: Catalog, *, user: str = LOCAL_USER) -> Status:
         )
 
 
-def unreadable_files(db: sqlite3.Connection, user: str, part: Literal["facts", "pixels", "sheets"]) -> list[Skipped]:
+def unreadable_files(db: sqlite3.Connection, user: str, part: Part) -> list[Skipped]:
     """The files whose facts or pixels will not be tried again until they change, or the CSVs about other things."""
     found = {
         "facts": "SELECT * FROM file WHERE problem IS NOT NULL AND kind != 'sheet'",

@@ -1,4 +1,4 @@
-"""The first pass: reads what each new or changed file says, and keeps it."""
+"""Reads what each new or changed file says, and keeps it."""
 
 import os
 import sqlite3
@@ -32,11 +32,10 @@ class Outcome:
     failed: list[Skipped] = field(default_factory=list)
     """Files that will be tried again, because the fault may not be theirs. The catalog keeps the others."""
     notes: list[str] = field(default_factory=list)
-    has_new_content: bool = False
 
 
 def read_files(
-    catalog: Catalog, jobs: list[ReadJob], workers: Workers, progress: Progress, committed: Callable[[Outcome], None]
+    catalog: Catalog, jobs: list[ReadJob], workers: Workers, progress: Progress, committed: Callable[[], None]
 ) -> Outcome:
     """Reads the files in the workers, and calls `committed` after each commit."""
     outcome = Outcome()
@@ -53,7 +52,7 @@ def read_files(
                     outcome.failed.append(Skipped(Path(job.path), result.reason))
                 else:
                     _record(db, job, result, outcome)
-        committed(outcome)
+        committed()
     return outcome
 
 
@@ -79,7 +78,7 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
     else:
         said = result.json
         outcome.notes += [f"{job.path}: {each}" for each in result.problems]
-        content_id = _content_id(db, result.content_hash, outcome) if result.content_hash else None
+        content_id = _content_id(db, result.content_hash) if result.content_hash else None
     name = os.fsencode(os.path.basename(job.path))
     old = db.execute(
         "SELECT id, content_id, json FROM file LEFT JOIN reading ON file_id = id WHERE directory_id = ? AND name = ?",
@@ -109,9 +108,8 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
         outcome.arrived[content_id] += 1
 
 
-def _content_id(db: sqlite3.Connection, content_hash: bytes, outcome: Outcome) -> int:
+def _content_id(db: sqlite3.Connection, content_hash: bytes) -> int:
     row = db.execute("SELECT id FROM content WHERE hash = ?", (content_hash,)).fetchone()
     if row is None:
-        outcome.has_new_content = True
         row = db.execute("INSERT INTO content (hash, fresh) VALUES (?, 1) RETURNING id", (content_hash,)).fetchone()
     return int(row[0])

@@ -22,6 +22,8 @@ from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns_if_behind
 from hereabouts.store.moments import NewMoment, put_moment
 
+SETTLING = "Settling times and places"
+
 _BATCH = 2000  # Files settled in one commit. Larger batches load their neighbours less often, and hold the lock longer.
 _CONTEXT_S = 2 * REACH_S
 _TRACKS_KEPT = 256
@@ -58,7 +60,7 @@ def refresh(catalog: Catalog, progress: Progress = silent) -> dict[Path, list[st
         """
     )
     stale = [_Stale(row[0], (row[1], bool(row[2]), row[3]), row[4]) for row in rows]
-    settler, done = _Settler(db), 0
+    settler, done = _Settler(db, progress), 0
     for batch in _batches(stale):
         moments = settler.moments(batch)
         with catalog.transaction():
@@ -67,7 +69,7 @@ def refresh(catalog: Catalog, progress: Progress = silent) -> dict[Path, list[st
             db.executemany("UPDATE file SET state = 'settled' WHERE id = ?", [(file.id,) for file in batch])
         done += len(batch)
         save_columns_if_behind(catalog)
-        progress(Step("Settling times and places", done, len(stale)))
+        progress(Step(SETTLING, done, len(stale)))
     return notes
 
 
@@ -84,8 +86,8 @@ def _batches(stale: Sequence[_Stale]) -> Iterator[list[_Stale]]:
 
 
 class _Settler:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, progress: Progress) -> None:
+        self._db, self._progress = db, progress
         self._trail = lru_cache(maxsize=None)(Folders(db).trail)
         self._track = lru_cache(maxsize=_TRACKS_KEPT)(self._load_track)
 
@@ -104,7 +106,16 @@ class _Settler:
         items, names = zip(*(self._item(row[0], row[4], row[5]) for row in rows), strict=True)
         settled = settle(items, self._tracks(batch, items))
         return [
-            NewMoment(0, row[0], row[1], row[2], facts, whereabouts(facts), each, self._trail(os.fsdecode(row[3])))
+            NewMoment(
+                0,
+                row[0],
+                row[1],
+                row[2],
+                facts,
+                whereabouts(facts, self._progress),
+                each,
+                self._trail(os.fsdecode(row[3])),
+            )
             for row, facts, each in zip(rows[: len(ids)], settled, names, strict=False)
         ]
 
@@ -159,13 +170,13 @@ class _Settler:
         return replace(Track.from_json(said), clock_offset_s=clock_offset_s)
 
 
-def whereabouts(facts: Facts) -> tuple[int, int]:
+def whereabouts(facts: Facts, progress: Progress = silent) -> tuple[int, int]:
     """The region and country of a picture. The gazetteer is loaded only for one that has a position."""
     if facts.lat is None or facts.lon is None:
         return 0, 0
     from hereabouts.geo.gazetteer import gazetteer
 
-    return gazetteer().whereabouts(facts.lat, facts.lon)
+    return gazetteer(progress).whereabouts(facts.lat, facts.lon)
 
 
 def _stretches(batch: Sequence[_Stale], margin_s: float) -> list[tuple[float, float]]:

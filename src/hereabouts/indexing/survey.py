@@ -30,6 +30,8 @@ class Changes:
     """Ids of files."""
     seen: Counter[str] = field(default_factory=Counter)
     """How many files of each kind are there."""
+    new_pictures: int = 0
+    """Photos and videos under a name that the catalog does not know."""
     maps: list[Path] = field(default_factory=list)
     offline: list[Path] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -51,9 +53,9 @@ class _Known:
 class Survey:
     """Gathers `changes` for folders and files that are registered in `folders`."""
 
-    def __init__(self, catalog: Catalog, folders: Folders, progress: Progress) -> None:
+    def __init__(self, catalog: Catalog, folders: Folders, user: str, progress: Progress) -> None:
         self.changes = Changes()
-        self._catalog, self._folders, self._progress = catalog, folders, progress
+        self._catalog, self._folders, self._user, self._progress = catalog, folders, user, progress
         self._leave_out = {str(catalog.folder), os.path.realpath(cache_folder())}
         self._lost = self._lost_private_folders()
 
@@ -61,17 +63,21 @@ class Survey:
         """Surveys a folder and all below it."""
         changes, known = self.changes, self._known(top)
         found_before, gone_before = changes.seen.total() + changes.placeholders, len(changes.gone)
+        offline_before = list(changes.offline)
         listed: dict[str, bool] = {}  # Whether what is missing below each directory has really been deleted.
         for listing in walk(str(top), self._leave_out, self._may_follow) if top.exists() else ():
-            before = known.get(listing.path)
-            unplugged = bool(before and listing.empty and (before.mounted or before.inode != listing.inode))
+            above = listed.get(os.path.dirname(listing.path), True)
+            before, listed[listing.path] = known.get(listing.path), False
+            added = self._folders.by_path.get(listing.path)
+            if not above or (added and added.private and added.owner != self._user):
+                continue
             if listing.problem:
                 changes.skipped.append(Skipped(Path(listing.path), listing.problem))
-            elif unplugged:
+            elif before and self._is_unplugged(listing, before, known):
                 self._offline(Path(listing.path))
             else:
                 self._compare(listing, self._directory_id(listing, before))
-            listed[listing.path] = not (listing.problem or unplugged)
+                listed[listing.path] = True
         for path in sorted(known.keys() - listed.keys()):
             # A link that is there but was not followed leads to files that are known by another name.
             unplugged = known[path].mounted and not os.path.exists(path)
@@ -82,10 +88,9 @@ class Survey:
                 changes.gone += [row[0] for row in rows]
             elif above:
                 self._offline(Path(path))
+        found_nothing = changes.seen.total() + changes.placeholders == found_before
         # A mount point without its drive looks just like a folder that someone has emptied.
-        if not top.exists() or (
-            changes.seen.total() + changes.placeholders == found_before and changes.gone[gone_before:]
-        ):
+        if not top.exists() or (found_nothing and (changes.gone[gone_before:] or changes.offline != offline_before)):
             del changes.gone[gone_before:]
             self._offline(top)
 
@@ -140,6 +145,7 @@ class Survey:
                 if at_hand := tuple(sidecar for sidecar in beside if sidecar in files):
                     stamps = ascii([(sidecar, stamp_of(files[sidecar])) for sidecar in at_hand])
                     stamp += f" {zlib.crc32(stamps.encode()):x}"
+                changes.new_pictures += name not in known and kind not in ("track", "table")
                 old = known.pop(name, (0, ""))[1]
                 # A sidecar that has gone to the cloud still says what it said.
                 if stamp != old and (at_hand == beside or stamp.split()[0] != old.partition(" ")[0]):
@@ -155,6 +161,18 @@ class Survey:
         changes.skipped += [Skipped(Path(listing.path, name), why) for name, why in listing.unreachable.items()]
         changes.unmatched_sidecars += [Path(listing.path, name) for name in unmatched if only is None]
         self._progress(Step("Finding files", changes.seen.total(), None))
+
+    def _is_unplugged(self, listing: Listing, before: _Known, known: Collection[str]) -> bool:
+        """Whether this is the bare mount point of a directory that we know."""
+        if listing.empty:
+            return before.mounted or before.inode != listing.inode
+        if listing.mounted or not before.mounted:
+            return False
+        # Some program has written to the mount point, unless the drive's files have been copied here.
+        names = self._catalog.db.execute("SELECT name FROM file WHERE directory_id = ?", (before.id,))
+        return listing.files.keys().isdisjoint(os.fsdecode(name) for (name,) in names) and not any(
+            entry.path in known for entry in listing.directories
+        )
 
     def _known(self, top: Path) -> dict[str, _Known]:
         under, values = at_or_under("path", top)
@@ -191,5 +209,8 @@ class Survey:
     def _offline(self, path: Path) -> None:
         under, values = at_or_under("d.path", path)
         files = f"SELECT 1 FROM directory d JOIN file f ON f.directory_id = d.id WHERE {under}"
-        if self._catalog.db.execute(files, values).fetchone():
+        if (
+            not any(map(path.is_relative_to, self.changes.offline))
+            and self._catalog.db.execute(files, values).fetchone()
+        ):
             self.changes.offline = [*(each for each in self.changes.offline if not each.is_relative_to(path)), path]

@@ -57,11 +57,9 @@ def walk(top: str, leave_out: Collection[str], may_follow: Callable[[str], bool]
         listing, device = list_directory(path, may_follow)
         listing.mounted = os.path.ismount(path) if parent_device is None else device != parent_device
         yield listing
-        for entry in sorted(listing.directories, key=lambda each: each.name, reverse=True):
-            if _is_link(entry):
-                links.append(entry.path)
-            else:
-                stack.append((entry.path, device))
+        entries = sorted(listing.directories, key=lambda each: each.name)
+        links += [entry.path for entry in entries if _is_link(entry)]
+        stack += [(entry.path, device) for entry in reversed(entries) if not _is_link(entry)]
 
 
 def list_directory(

@@ -89,7 +89,7 @@ def made_tables(db: sqlite3.Connection) -> list[str]:
 
 
 def merge(db: sqlite3.Connection, name: str, rows: list[Row]) -> Merged:
-    """Adds the rows that a table lacks. Raises KeyError for a row with a column missing.
+    """Adds the rows that a table lacks. Raises KeyError or TypeError for rows that do not fit it.
 
     A numbered key only says in which order rows were made, so rows are compared, and added, without it.
     """
@@ -102,6 +102,9 @@ def merge(db: sqlite3.Connection, name: str, rows: list[Row]) -> Merged:
     listed = ", ".join(f'"{column}"' for column in columns)
     present = Counter(db.execute(f"SELECT {listed} FROM {table}"))
     insert = f"INSERT INTO {table} ({listed}) VALUES ({', '.join('?' * len(columns))}) ON CONFLICT DO NOTHING"
+    numbers = [column for column, kind, _ in described if kind in ("INTEGER", "REAL") and column in columns]
+    if any(isinstance(row[column], str | bytes) for row in rows for column in numbers):
+        raise TypeError(name)  # SQLite would store it as it is.
     restored = already_there = 0
     for values in (tuple(row[column] for column in columns) for row in rows):
         if present[values]:

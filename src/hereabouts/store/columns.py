@@ -48,7 +48,7 @@ _SELECT = f"""
 """
 
 # Changes that a reader may have to fetch from the catalog, at about 3 ms a thousand, before a new file is written.
-_BACKLOG = 1000
+BACKLOG = 1000
 _BACKLOG_SHARE = 0.02  # Keeps the writing of all files together in proportion to the library.
 
 
@@ -96,7 +96,7 @@ def save_columns_if_behind(database: Database, *, at_rest: bool = False) -> None
     backlog, size = database.db.execute(
         "SELECT (SELECT count(*) FROM change), (SELECT total(size) FROM column_file)"
     ).fetchone()
-    if backlog > max(_BACKLOG, 0 if at_rest else size * _BACKLOG_SHARE):
+    if backlog > max(BACKLOG, 0 if at_rest else size * _BACKLOG_SHARE):
         save_columns(database)
 
 

@@ -75,7 +75,7 @@ class Snapshot:
         self._names: dict[Field, tuple[str, ...]] = {}
         folder = columns["folder"]
         everything = len(self._folders) == database.db.execute("SELECT count(*) FROM folder").fetchone()[0]
-        shown = np.ones(len(folder), bool) if everything else np.isin(folder, self._folders, kind="table")
+        shown = np.ones(len(folder), bool) if everything else np.isin(folder, np.array(self._folders, np.int32))
         self._copies, self._originals = _hide_copies(columns, shown)
         self.size = int(np.count_nonzero(shown))
         self._shown = slice(None) if self.size == len(shown) else shown

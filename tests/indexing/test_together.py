@@ -1,0 +1,117 @@
+"""Files that bear on one another: tracks, tables, pairs and neighbours. The order of adding never matters."""
+
+import itertools
+import random
+import shutil
+from contextlib import closing
+
+import pytest
+
+from hereabouts.indexing.describe import info
+from hereabouts.store.catalog import Catalog
+from tests.indexing.scenes import LISBON, TOKYO, add_facts, moments, state_of, write_track, write_xmp
+from tests.photos import write_photo
+
+NORTHWARDS = [(38.710, -9.13), (38.711, -9.13), (38.712, -9.13)]
+
+
+def test_any_order_of_adding_gives_the_same_library(tmp_path):
+    write_photo(tmp_path / "photos/tracked.jpg", "2024-07-11T11:01", camera="A")
+    write_photo(tmp_path / "photos/listed.jpg", "2024-07-11T15:00")
+    track = write_track(tmp_path / "walk.gpx", "2024-07-11T10:00", NORTHWARDS)
+    (tmp_path / "spots.csv").write_text("File;Latitude;Longitude;Heading\nlisted.jpg;38,7;-9,2;90\n")
+    states = []
+    for number, order in enumerate(itertools.permutations([tmp_path / "photos", track, tmp_path / "spots.csv"])):
+        with closing(Catalog(tmp_path / f"library{number}")) as catalog:
+            for path in order:
+                add_facts(catalog, path)
+            found = moments(catalog)
+        states.append(state_of(catalog.folder))
+    assert all(state == states[0] for state in states)
+    assert (found["tracked.jpg"].lat, found["tracked.jpg"].taken.isoformat()) == (38.711, "2024-07-11T11:01:00+01:00")
+    assert (found["listed.jpg"].lat, found["listed.jpg"].heading) == (38.7, 90)
+
+
+def test_a_tracks_clock_offset_is_kept_and_can_be_corrected(catalog, photos):
+    write_photo(photos / "a.jpg", "2024-07-11T10:02+00:00")
+    track = write_track(photos / "walk.gpx", "2024-07-11T10:00", NORTHWARDS)
+    for path, offset_s, lat in (
+        (photos, None, 38.712),
+        (track, 60, 38.711),
+        (photos, None, 38.711),
+        (track, 120, 38.71),
+    ):
+        add_facts(catalog, path, clock_offset_s=offset_s)
+        assert moments(catalog)["a.jpg"].lat == pytest.approx(lat, abs=1e-6)
+    track.unlink()
+    add_facts(catalog, photos)
+    assert moments(catalog)["a.jpg"].lat is None
+
+
+def test_a_row_that_becomes_ambiguous_is_withdrawn_with_a_note(catalog, photos):
+    first = write_photo(photos / "monday/1.jpg")
+    (photos / "spots.csv").write_text("file,lat,lon\n1.jpg,38.7,-9.2\n2.jpg,38.8,-9.3\n")
+    report = add_facts(catalog, photos)
+    assert (info(catalog, first).lat, report.tables) == (38.7, 1)
+    assert 'such as "2.jpg"' in report.notes[0]
+    second = write_photo(photos / "tuesday/1.jpg", seed=2)
+    assert "ambiguous" in add_facts(catalog, photos).notes[0]
+    assert info(catalog, first).lat is None
+    second.unlink()
+    add_facts(catalog, photos)
+    assert info(catalog, first).lat == 38.7
+
+
+def test_a_neighbour_in_another_folder_lends_its_zone_for_as_long_as_it_is_there(catalog, photos):
+    indoors = write_photo(photos / "a/indoors.jpg", "2024-07-11T10:00", camera="A")
+    write_photo(photos / "b/other.jpg")
+    outdoors = write_photo(photos / "b/outdoors.jpg", "2024-07-11T11:00", TOKYO, camera="A")
+    add_facts(catalog, photos / "a")
+    assert info(catalog, indoors).taken_utc is None
+    add_facts(catalog, photos / "b")
+    assert info(catalog, indoors).taken_utc.hour == 1
+    outdoors.unlink()
+    add_facts(catalog, photos / "b")
+    assert info(catalog, indoors).taken_utc is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_library_that_followed_many_changes_equals_one_made_afresh(catalog, photos, tmp_path, seed):
+    choose = random.Random(seed)
+    write_photo(photos / "anchor.jpg")
+
+    def somewhere(suffix):
+        return photos / choose.choice(["a", "b", "b/c"]) / f"{choose.randrange(6)}{suffix}"
+
+    for step in range(60):
+        target, action = somewhere(".jpg"), choose.randrange(9)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        files = sorted(path for path in photos.glob("*/**/*.*"))
+        if action < 3:
+            taken = f"2024-07-{choose.randint(10, 12)}T{choose.choice([11, 19])}:01"
+            write_photo(
+                target, taken, choose.choice([None, None, LISBON, TOKYO]), camera=choose.choice("AAB"), seed=step
+            )
+        elif action == 3:
+            write_track(target.with_suffix(".gpx"), f"2024-07-{choose.randint(10, 12)}T10:00", NORTHWARDS)
+        elif action == 4:
+            target.with_suffix(".csv").write_text(f"file,lat,lon\n{somewhere('.jpg').name},35.{step},139.5\n")
+        elif action == 5:
+            write_xmp(target.with_suffix(".xmp"), f"word{step}")
+        elif files:
+            source = choose.choice(files)
+            if action == 6:
+                source.unlink()
+            elif (other := target.with_suffix(source.suffix)) != source:
+                (shutil.copy if action == 7 else shutil.move)(source, other)
+        if step % 8 == 7:
+            add_facts(catalog, photos)
+    add_facts(catalog, photos)
+    with closing(Catalog(tmp_path / "afresh")) as afresh:
+        add_facts(afresh, photos)
+
+    def without_ids(library):  # An edited picture keeps an id that a new library cannot know.
+        state = state_of(library)
+        return state["files"], state["contents"], [(*row[:2], *row[3:]) for row in state["moments"]], len(state["seen"])
+
+    assert without_ids(catalog.folder) == without_ids(afresh.folder)

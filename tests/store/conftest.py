@@ -1,0 +1,3 @@
+from tests.indexing.conftest import catalog
+
+__all__ = ["catalog"]
