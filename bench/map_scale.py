@@ -15,14 +15,17 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
 from itertools import count, product
 from multiprocessing import get_context
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import osmium
 
+from hereabouts import Library
 from hereabouts.core.context import LOCAL_USER
 from hereabouts.geo.names import name_key
 from hereabouts.indexing.maps import import_map
@@ -37,6 +40,8 @@ FEATURES_IN_BLOCK = 25
 SYLLABLES = [start + vowel for start in "bdfghklmnprstvwz" for vowel in "aeiou"]
 SHOPS = ("amenity=cafe", "amenity=restaurant", "shop=bakery", "shop=clothes", "amenity=pharmacy", "amenity=bank")
 ROUNDS = 30
+RUNS = 3
+"""The towns take turns this often, and the best median of each counts."""
 
 
 def position(east_m: float, north_m: float) -> tuple[float, float]:
@@ -119,14 +124,14 @@ def import_into(library: Path, path: Path) -> int:
     return places
 
 
-def timed(work: Callable[[], int]) -> tuple[int, float, float]:
+def timed(work: Callable[[], Any]) -> tuple[Any, float, float]:
     start = time.process_time()
     result = work()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return result, time.process_time() - start, peak / 1e6
 
 
-def in_own_process(work: Callable[[], int]) -> tuple[int, float, float]:
+def in_own_process(work: Callable[[], Any]) -> tuple[Any, float, float]:
     """The result, CPU seconds and peak megabytes."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(timed, work).result()
@@ -143,26 +148,6 @@ def report_import(label: str, path: Path, library: Path) -> None:
         f" ({features / bare_s:,.0f}/s); reading nothing {empty_s:.1f} s ({features / empty_s:,.0f}/s).",
         flush=True,
     )
-
-
-def compare(title: str, calls: dict[str, list[Callable[[int], object]]]) -> None:
-    """Each call is given the round, and so asks about another block every time. The two sizes take turns."""
-    print(f"\n{title:<44}{'small ms':>10}{'large ms':>10}{'ratio':>7}{'same':>7}")
-    totals = [0.0, 0.0]
-    for label, pair in calls.items():
-        times: list[list[float]] = [[], []]
-        same = 0
-        for turn in range(ROUNDS):
-            results = []
-            for call, taken in zip(pair, times, strict=True):
-                start = time.process_time()
-                results.append(call(turn))
-                taken.append((time.process_time() - start) * 1000)
-            same += bool(results[0]) and results[0] == results[1]
-        small, large = map(statistics.median, times)
-        totals = [totals[0] + small, totals[1] + large]
-        print(f"{label:<44}{small:>10.2f}{large:>10.2f}{large / small:>7.2f}{f'{same}/{ROUNDS}':>7}")
-    print(f"{'all':<44}{totals[0]:>10.2f}{totals[1]:>10.2f}{totals[1] / totals[0]:>7.2f}")
 
 
 def spot(turn: int) -> tuple[tuple[float, float], str]:
@@ -200,24 +185,48 @@ QUESTIONS = (
 )
 
 
-def ask(library: Any, question: str, turn: int) -> object:
+def ask(library: Library, question: str, turn: int) -> object:
     at, hall = spot(turn)
     answer = library.ask(question.format(hall=hall), at=at, heading=0)
     return answer.value or [(place.name, round(place.lat, 5), round(place.lon, 5)) for place in answer.places][:3]
 
 
+def measure(folder: Path) -> dict[str, dict[str, tuple[float, list[object]]]]:
+    """The median milliseconds and the results of each call. Every round asks about another block."""
+
+    def rounds(call: Callable[[int], object]) -> tuple[float, list[object]]:
+        times_ms, results = [], []
+        for turn in range(ROUNDS):
+            start = time.process_time()
+            results.append(call(turn))
+            times_ms.append((time.process_time() - start) * 1000)
+        return statistics.median(times_ms), results
+
+    with closing(Catalog(folder)) as catalog, Library(folder) as library:
+        return {
+            "Library.ask": {text: rounds(partial(ask, library, text)) for text in QUESTIONS},
+            "Look-up": {label: rounds(partial(look_up, catalog, read)) for label, read in LOOK_UPS.items()},
+        }
+
+
 def report_questions(folders: list[Path]) -> None:
-    catalogs = [Catalog(folder) for folder in folders]
-    compare("Look-up", {label: [partial(look_up, c, read) for c in catalogs] for label, read in LOOK_UPS.items()})
-    for catalog in catalogs:
-        catalog.close()
-
-    from hereabouts import Library
-
-    with Library(folders[0]) as small, Library(folders[1]) as large:
-        compare(
-            "Library.ask", {text: [partial(ask, library, text) for library in (small, large)] for text in QUESTIONS}
-        )
+    """Each town has a process to itself, so that neither warms a cache for the other."""
+    runs = [[in_own_process(partial(measure, folder))[0] for folder in folders] for _ in range(RUNS)]
+    small, large = (
+        {
+            title: {label: min((run[title][label] for run in town), key=itemgetter(0)) for label in calls}
+            for title, calls in town[0].items()
+        }
+        for town in zip(*runs, strict=True)
+    )
+    for title in small:
+        print(f"\n{title:<48}{'small ms':>10}{'large ms':>10}{'ratio':>7}  same answer")
+        for label, (small_ms, small_results) in small[title].items():
+            large_ms, large_results = large[title][label]
+            same = sum(bool(one) and one == other for one, other in zip(small_results, large_results, strict=True))
+            print(f"{label:<48}{small_ms:>10.2f}{large_ms:>10.2f}{large_ms / small_ms:>7.2f}  {same}/{ROUNDS}")
+        small_ms, large_ms = (sum(ms for ms, _ in town[title].values()) for town in (small, large))
+        print(f"{'sum':<48}{small_ms:>10.2f}{large_ms:>10.2f}{large_ms / small_ms:>7.2f}")
 
 
 def main() -> None:
