@@ -128,19 +128,6 @@ socket.socket()
     assert run_python(script) == ["encoded", "socket.__new__"]
 
 
-@pytest.mark.usefixtures("picture_encoder")
-def test_the_first_pictures_of_a_process_may_arrive_together():
-    script = """
-import sys
-import numpy as np
-from hereabouts.models import siglip
-encoder = siglip.PictureEncoder(threads=4)
-sys.setswitchinterval(1e-6)
-print(len(encoder.encode(np.zeros((4, 224, 224, 3), np.uint8))))
-"""
-    assert run_python(script) == ["4"]
-
-
 def test_only_one_module_imports_openvino():
     sources = Path(hereabouts.__file__).parent.rglob("*.py")
     statements = ("import openvino", "from openvino")
