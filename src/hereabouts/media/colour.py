@@ -11,7 +11,9 @@ Floats = NDArray[np.float32]
 
 # Primaries and transfer curves are numbered as in ITU-T H.273, which HEIF, AVIF and video share.
 PQ, HLG = 16, 18
+ADOBE_RGB = -1  # It has no number there.
 _TO_SRGB = {
+    ADOBE_RGB: ((1.3984, -0.3984, 0.0), (0.0, 1.0, 0.0), (0.0, -0.0429, 1.0429)),
     9: ((1.6605, -0.5876, -0.0728), (-0.1246, 1.1329, -0.0083), (-0.0182, -0.1006, 1.1187)),  # BT.2020
     12: ((1.2249, -0.2249, 0.0), (-0.0421, 1.0421, 0.0), (-0.0196, -0.0786, 1.0983)),  # Display P3
 }
@@ -52,6 +54,7 @@ def by_code_points(picture: Image.Image, primaries: int, transfer: int) -> Image
 
 def _light(signal: Floats, transfer: int) -> Floats:
     """Linear light, with paper white at 1, by the curves of ITU-R BT.2100 or else sRGB's."""
+    light: NDArray[np.floating]
     if transfer == PQ:
         root = signal ** (1 / 78.84375)
         nits = 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
@@ -59,6 +62,8 @@ def _light(signal: Floats, transfer: int) -> Floats:
     elif transfer == HLG:
         scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
         light = scene**1.2 * _HLG_PEAK_NITS / _PAPER_WHITE_NITS
+    elif transfer == ADOBE_RGB:
+        light = signal**2.2
     else:
         light = np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
     return light.astype(np.float32)

@@ -13,6 +13,7 @@ _EXTENSIONS: dict[FileClass, str] = {
     "table": "csv tsv",
     "map": "osm pbf geojson",
 }
+_MAP_ENDINGS = (".osm.gz", ".osm.bz2", ".osm.xml", ".osm.json", ".overpass.json", ".geo.json", ".geojson.gz")
 _CLASSES = {extension: kind for kind, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 
 
@@ -21,7 +22,7 @@ def classify(name: str) -> FileClass | None:
     name = name.lower()
     if name.startswith("._"):  # macOS keeps a file's attributes under such a name on foreign drives.
         return None
-    if name.endswith((".osm.gz", ".osm.bz2")):
+    if name.endswith(_MAP_ENDINGS):
         return "map"
     stem, extension = split_name(name)
     return _CLASSES.get(extension) if stem else None

@@ -1,13 +1,12 @@
 """One frame that stands for a video."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
 import av
 import numpy as np
-from av.container import InputContainer
 from av.video import VideoFrame, VideoStream
 from PIL import Image
 
@@ -25,29 +24,32 @@ _ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)
 def telling_frame(path: Path, short_side: int) -> Image.Image:
     """A small, upright sRGB frame: the first tried that is not blank, or else the least blank."""
     best, best_contrast = None, -1.0
-    with open_video(path) as (container, stream):
-        for frame in _candidates(container, stream):
+    with closing(_candidates(path)) as candidates:
+        for stream, frame in candidates:
             contrast = float(np.std(frame.reformat(32, 32, "gray", interpolation="AREA").to_ndarray()))
             if contrast > best_contrast:
-                best, best_contrast = frame, contrast
+                best, best_contrast = _picture(stream, frame, short_side), contrast
             if contrast >= _BLANK_CONTRAST:
                 break
-        if best is None:
-            raise UnreadableFileError("none of its frames can be decoded")
-        width, height = small_size(unturned_size(stream, best), short_side)
-        picture = Image.fromarray(best.reformat(width, height, "rgb24", interpolation="AREA").to_ndarray())
-        picture = by_code_points(picture, best.color_primaries, best.color_trc)
-        return upright(picture, _ORIENTATION_OF_QUARTER_TURNS[round(best.rotation / 90) % 4])
+    if best is None:
+        raise UnreadableFileError("none of its frames can be decoded")
+    return best
 
 
-def _candidates(container: InputContainer, stream: VideoStream) -> Iterator[VideoFrame]:
+def _candidates(path: Path) -> Generator[tuple[VideoStream, VideoFrame], None, None]:
     """Key frames, which cost one decode each, and then every fifth frame from the start."""
-    start = container.start_time or 0
-    for place in _PLACES if container.duration else ():
-        with suppress(av.FFmpegError):
-            container.seek(start + int(place * (container.duration or 0)))
-            yield from islice((frame for frame in frames(container, stream) if frame.key_frame), 1)
-    with suppress(av.FFmpegError):
-        container.seek(start)
-    with suppress(av.FFmpegError):
-        yield from islice(frames(container, stream), 0, _MAX_FRAMES, 5)
+    with open_video(path) as (container, stream):
+        for place in _PLACES if container.duration else ():
+            with suppress(av.FFmpegError):
+                container.seek((container.start_time or 0) + int(place * (container.duration or 0)))
+                yield from ((stream, frame) for frame in islice(frames(container, stream), 1) if frame.key_frame)
+    # Opened again because a transport stream cannot seek back to its first key frame.
+    with open_video(path) as (container, stream), suppress(av.FFmpegError):
+        yield from ((stream, frame) for frame in islice(frames(container, stream), 0, _MAX_FRAMES, 5))
+
+
+def _picture(stream: VideoStream, frame: VideoFrame, short_side: int) -> Image.Image:
+    width, height = small_size(unturned_size(stream, frame), short_side)
+    picture = Image.fromarray(frame.reformat(width, height, "rgb24", interpolation="AREA").to_ndarray())
+    picture = by_code_points(picture, frame.color_primaries, frame.color_trc)
+    return upright(picture, _ORIENTATION_OF_QUARTER_TURNS[round(frame.rotation / 90) % 4])

@@ -9,7 +9,7 @@ from hereabouts.core.errors import UnreadableFileError
 MB = 1_000_000
 
 MAX_PIXELS = 1_000_000_000  # A baseline JPEG this large decodes, at an eighth, in a few seconds.
-MAX_DECODE_BYTES = 1_400 * MB  # With the interpreter and the small copy, a worker stays under 2 GB.
+MAX_DECODE_BYTES = 1_450 * MB  # With the interpreter and the small copy, a worker stays under 2 GB.
 MAX_PHOTO_BYTES = 2_000 * MB
 MAX_SIDECAR_BYTES = 16 * MB  # Lightroom's XMP with many masks reaches 5 MB.
 MAX_TRACK_BYTES = 500 * MB  # A month of points, one a second.

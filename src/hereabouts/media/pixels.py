@@ -1,20 +1,24 @@
 """Any photo or video as one small, upright sRGB picture, decoded as cheaply as its format allows."""
 
 import io
+import re
 from pathlib import Path
 
 from PIL import Image, JpegImagePlugin, TiffImagePlugin
+from PIL.ExifTags import Base
 
 from hereabouts.core.errors import UnreadableFileError
-from hereabouts.media.colour import by_code_points, by_profile, to_eight_bits
+from hereabouts.media.colour import ADOBE_RGB, by_code_points, by_profile, to_eight_bits
 from hereabouts.media.limits import MB, check_decoding, reading
 from hereabouts.media.scale import shrink, small_size, upright
 from hereabouts.media.sniff import reader_for
 from hereabouts.media.still import open_picture, orientation
 
 # Peak bytes for each decoded pixel, measured. These decoders keep whole copies beside Pillow's.
-_BYTES_PER_PIXEL = {"WEBP": 17, "AVIF": 14, "HEIF": 9}
+_BYTES_PER_PIXEL = {"WEBP": 17, "AVIF": 12, "HEIF": 7}
 _MAX_MENDED_BYTES = 200 * MB
+# A camera set to Adobe RGB embeds no profile, only this InteroperabilityIndex. Searching costs less than parsing.
+_ADOBE_RGB_TAG = re.compile(rb"(?:\x04\0\0\0|\0\0\0\x04)R03\0")
 
 
 def decode(path: Path, short_side: int) -> Image.Image:
@@ -57,11 +61,17 @@ def _small(picture: Image.Image, short_side: int) -> Image.Image:
     elif profile := picture.info.get("icc_profile"):
         small = by_profile(small, profile)
     else:
-        named = picture.info.get("nclx_profile") or {}
-        primaries, transfer = named.get("color_primaries", 1), named.get("transfer_characteristics", 1)
-        small = by_code_points(small.convert("RGB"), primaries, transfer)
+        small = by_code_points(small.convert("RGB"), *_code_points(picture))
     small.info = {}  # Or a thumbnail saved from it could carry the position, the old profile or the old orientation.
     return small
+
+
+def _code_points(picture: Image.Image) -> tuple[int, int]:
+    """The primaries and transfer curve of a picture without a profile."""
+    if _ADOBE_RGB_TAG.search(picture.info.get("exif") or b""):
+        return ADOBE_RGB, ADOBE_RGB
+    named = picture.info.get("nclx_profile") or {}
+    return named.get("color_primaries", 1), named.get("transfer_characteristics", 1)
 
 
 def _check_scans(picture: JpegImagePlugin.JpegImageFile) -> None:
@@ -85,7 +95,7 @@ def _bytes_per_pixel(picture: Image.Image) -> float:
     strip = min(1, rows / min(picture.size)) * max(4, sum(tags.get(TiffImagePlugin.BITSPERSAMPLE, ())) / 8)
     stored = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(TiffImagePlugin.TILEBYTECOUNTS) or ()
     unpacking = strip + sum(stored) / (picture.width * picture.height) if picture.use_load_libtiff else 0
-    return float(own * (1 if tags.get(274, 1) == 1 else 2) + unpacking)
+    return float(own * (1 if tags.get(Base.Orientation, 1) == 1 else 2) + unpacking)
 
 
 def _mended(path: Path, short_side: int) -> Image.Image:

@@ -25,12 +25,12 @@ _CR3_HEADER_BYTES = 262_144
 
 
 def raw_claims(path: Path) -> Claims:
-    with _open(path) as raw:
+    with open_raw(path) as raw:
         size = raw.sizes
         width, height = (size.crop_width, size.crop_height) if size.crop_width else (size.width, size.height)
         claims = Claims(width=height, height=width) if size.flip > 3 else Claims(width=width, height=height)
         with suppress(Exception), path.open("rb") as file:
-            claims = claims.merged(_tag_claims(file))
+            claims = claims.merged(header_claims(file))
         if not claims.times:  # Fujifilm keeps its tags in the preview.
             with suppress(rawpy.LibRawError, UnreadableFileError):
                 if isinstance(preview := raw.extract_thumb().data, bytes):
@@ -42,7 +42,7 @@ def raw_claims(path: Path) -> Claims:
 
 def raw_picture(path: Path, short_side: int) -> tuple[Image.Image, int]:
     """The camera's own preview, or else the sensor's picture at half size, and the orientation to apply to it."""
-    with _open(path) as raw:
+    with open_raw(path) as raw:
         size = raw.sizes
         turn = _ORIENTATION_OF_FLIP.get(size.flip, 1)
         preview = None
@@ -63,19 +63,20 @@ def raw_picture(path: Path, short_side: int) -> tuple[Image.Image, int]:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[rawpy.RawPy]:
+def open_raw(path: Path) -> Iterator[rawpy.RawPy]:
     with rawpy.RawPy() as raw:
         try:
-            raw.open_file(str(path))
-        except UnicodeEncodeError:  # rawpy takes only names that are valid text.
-            with path.open("rb") as file:
-                raw.open_buffer(file)
+            if str(path).isprintable():
+                raw.open_file(str(path))
+            else:  # rawpy takes only names that are valid text.
+                raw.open_buffer(io.BytesIO(path.read_bytes()))
         except rawpy.LibRawError:
             raise UnreadableFileError("it is damaged, or a RAW format that LibRaw does not know") from None
         yield raw
 
 
-def _tag_claims(file: IO[bytes]) -> Claims:
+def header_claims(file: IO[bytes]) -> Claims:
+    """What the tags at the head of a RAW file claim."""
     head = file.read(_CR3_HEADER_BYTES)
     if head[4:12] == b"ftypcrx ":  # Canon's CR3 keeps each directory as a little TIFF in a box of its own.
         main, exif, gps = (_cr3_directory(head, box) for box in (b"CMT1", b"CMT2", b"CMT4"))
@@ -83,9 +84,8 @@ def _tag_claims(file: IO[bytes]) -> Claims:
     if head[:2] not in (b"II", b"MM"):
         return Claims()
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY) as content:
-        content[2:4] = (
-            b"*\0" if head[:2] == b"II" else b"\0*"
-        )  # Olympus and Panasonic differ in this; only our copy changes.
+        # Olympus and Panasonic depart from TIFF in these two bytes. Only our private copy of the page changes.
+        content[2:4] = b"*\0" if head[:2] == b"II" else b"\0*"
         tags = Image.Exif()
         tags.load_from_fp(content)  # type: ignore[arg-type]
         main, gps = directories(tags)

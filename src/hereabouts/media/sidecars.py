@@ -70,7 +70,8 @@ def _takeout_keys(name: str) -> Iterator[tuple[str, str, str]]:
     stem, extension = split_name(name)
     bare, copy = _unnumbered(stem)
     readings = [(stem, ""), (bare, copy)]
-    readings += [(original, number) for text, number in readings if (original := _before_editing(text))]
+    if original := _before_editing(bare):
+        readings += [(original, copy), _unnumbered(original + copy)]
     for text, number in readings:
         whole = f"{text}.{extension}"
         for title in (whole, whole[:_CLIPPED_AT], whole.encode(errors="replace")[:_CLIPPED_AT].decode(errors="ignore")):

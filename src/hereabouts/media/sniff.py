@@ -1,6 +1,7 @@
 """Which reader a photo or video needs, by its first bytes: people rename files, and chat apps do it for them."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -25,14 +26,14 @@ def reader_for(path: Path) -> Reader:
     """The reader for this file's content. Raises UnreadableFileError if it is empty, too large or something else."""
     with path.open("rb") as file:
         head = file.read(2048)
-    named = classify(path.name)
     if _RAW.match(head):
         reader: Reader = "raw"
     elif _TIFF.match(head):  # Most RAW formats are TIFF on the outside.
-        reader = "raw" if named == "raw" or _DNG.search(head) else "still"
+        suspect = path.suffix.lower() not in (".tif", ".tiff") or _DNG.search(head)
+        reader = "raw" if suspect and _is_raw(path) else "still"
     elif _STILL.match(head) or _HEIF.match(head[: min(int.from_bytes(head[:4]), 64)]):
         reader = "still"
-    elif head and (_VIDEO.match(head) or named == "video"):
+    elif head and (_VIDEO.match(head) or classify(path.name) == "video"):
         return "video"
     elif head:
         raise UnreadableFileError("its content is not a picture or video in a known format")
@@ -40,3 +41,11 @@ def reader_for(path: Path) -> Reader:
         reader = "still"
     check_size(path, MAX_PHOTO_BYTES, "a picture")
     return reader
+
+
+def _is_raw(path: Path) -> bool:
+    from hereabouts.media.raw import open_raw
+
+    with suppress(UnreadableFileError), open_raw(path):
+        return True
+    return False

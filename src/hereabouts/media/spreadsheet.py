@@ -6,19 +6,20 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.media.limits import MAX_TABLE_BYTES, check_size, reading
 
 _SEPARATORS = ",;\t|"
+_END = "\uffff"  # Read after the last line, to show up a quote that swallows the rest of the file.
 _HEADER_ROWS = 50  # How far down the header may stand.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Excel's three. With more to choose from, short files are guessed wrong.
 
 
 class MissingColumnsError(UnreadableFileError):
-    """No row names the required columns. `found` holds those that the likeliest header did name."""
+    """No header with the required columns was found. `found` holds those that the likeliest header did name."""
 
     def __init__(self, message: str, found: Collection[str] = ()) -> None:
         super().__init__(message)
@@ -46,10 +47,13 @@ def read_sheet(path: Path, columns: Mapping[str, Sequence[str]], required: Colle
     import charset_normalizer
 
     with reading("a CSV file"):
-        check_size(path, MAX_TABLE_BYTES, "a table")
+        try:
+            check_size(path, MAX_TABLE_BYTES, "a table")
+        except UnreadableFileError as error:
+            raise MissingColumnsError(str(error)) from None
         decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10).best()
     if decoded is None:
-        raise UnreadableFileError('it is not text in a known encoding: save it as "CSV UTF-8"')
+        raise MissingColumnsError('it is not text in a known encoding: save it as "CSV UTF-8"')
     text = str(decoded)
     names = {field: [header_key(name) for name in (field, *others)] for field, others in columns.items()}
     separator, header_line, header = _find_header(text[:1_000_000], names, required)
@@ -77,10 +81,15 @@ def header_key(text: str) -> str:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = chain(io.StringIO(text, newline=""), [_END])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise UnreadableFileError(f"line {line} opens a quote that is never closed")
             yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:

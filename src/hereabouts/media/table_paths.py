@@ -54,7 +54,7 @@ def match_paths(rows: Sequence[TableRow], table_path: str, paths: Iterable[str])
 
 def _parts(path: str) -> Parts:
     """A path from any system, without regard to case or to how accents are composed."""
-    return tuple(posixpath.normpath(unicodedata.normalize("NFC", path).casefold().replace("\\", "/")).split("/"))
+    return tuple(posixpath.normpath(unicodedata.normalize("NFKC", path).casefold().replace("\\", "/")).split("/"))
 
 
 def _index(paths: Iterable[str], wanted: set[str]) -> dict[Parts, list[tuple[str, Parts]]]:
@@ -78,4 +78,4 @@ def _candidates(
     for start in range(len(parts) if foreign else 1):
         if found := by_ending.get(parts[start:]):
             return [file for file in found if file[1][: len(folder)] == folder] or found
-    return []
+    return by_ending.get((*folder, parts[-1]), [])  # The table was put beside its photos, in a folder of another name.

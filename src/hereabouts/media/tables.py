@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,7 +108,9 @@ def read_table(path: Path) -> Table:
         positions, headings = _position(row, sheet, faults), _heading(row, north, faults)
         if times[row.line] and not time:
             faults.append(f"{_quoted(times[row.line])} is not a date and time such as 2024-03-01 14:30")
-        if not row.cells["file"]:
+        if faults and all(row.cells[field].lstrip("-").isdigit() for field in ("latitude", "longitude")):
+            faults = [f"{faults[0]}; if decimal commas have split the row, save it with semicolons between the cells"]
+        elif not row.cells["file"]:
             faults = ["it names no file"] if positions else []
         elif positions or headings or time:
             claims = Claims(times=(time,) if time else (), positions=positions, headings=headings)
@@ -138,7 +141,8 @@ def _position_sheet(path: Path) -> Sheet:
 
 
 def _cell(row: Row, field: str) -> str:
-    text = row.cells.get(field, "").removeprefix("'")  # Spreadsheets mark a negative number kept as text this way.
+    text = unicodedata.normalize("NFKC", row.cells.get(field, "").replace("º", "°"))
+    text = text.removeprefix("'")  # Spreadsheets mark a negative number kept as text this way.
     return "" if text.casefold() in _BLANKS else text
 
 

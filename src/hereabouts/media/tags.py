@@ -1,6 +1,7 @@
 """The text of a tag, whatever junk it holds."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from hereabouts.media.evidence import Source, TextClaim
@@ -29,7 +30,7 @@ def tag_text(value: object) -> str:
             value = content.decode("cp1252", "replace")
     if not isinstance(value, str):
         return ""
-    return " ".join(_CONTROLS.sub(" ", value[:MAX_TEXT_CHARACTERS]).split())
+    return unicodedata.normalize("NFC", " ".join(_CONTROLS.sub(" ", value[:MAX_TEXT_CHARACTERS]).split()))
 
 
 def text_claims(source: Source, values: Iterable[object]) -> tuple[TextClaim, ...]:

@@ -1,7 +1,8 @@
 """Where a GPX track puts a picture."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from hereabouts.core.facts import wall_seconds
 from hereabouts.indexing.settle.when import Position, When
 from hereabouts.indexing.settle.zones import offset_at
-from hereabouts.media.clocks import MAX_OFFSET_S, wall_at
+from hereabouts.media.clocks import DAY_S, wall_at
 from hereabouts.media.tracks import Track
 
 _MAX_GAP_S = 600  # Between points further apart than this, the way taken is unknown.
@@ -28,18 +29,27 @@ class Fix:
     accuracy_m: float
 
 
-def fix_on(tracks: Sequence[Track], when: When) -> Fix | None:
+def by_day(tracks: Sequence[Track]) -> dict[int, set[Track]]:
+    """The tracks that could place a picture, by the day on its clock. A day each way covers any zone and pause."""
+    days = defaultdict(set)
+    for track in tracks:
+        for day in np.unique((track.points[0] + track.clock_offset_s) // DAY_S).astype(int).tolist():
+            for near in (day - 1, day, day + 1):
+                days[near].add(track)
+    return dict(days)
+
+
+def fix_on(tracks_by_day: Mapping[int, set[Track]], when: When) -> Fix | None:
     """The position by the track with a point nearest in time. A clock without a zone is read in the track's."""
     if when.span_s > 1:
         return None
     fixes = []
     wall_s = wall_seconds(when.wall)
-    for track in tracks:
+    for track in tracks_by_day.get(int(wall_s // DAY_S), ()):
         clock_s = wall_s - track.clock_offset_s
-        if track.start_s - MAX_OFFSET_S - _END_S <= clock_s <= track.end_s + MAX_OFFSET_S + _END_S:
-            offset_s = 0 if when.utc else _zone_of(track, clock_s) if when.offset_s is None else when.offset_s
-            if fix := _at(track, clock_s - offset_s):
-                fixes.append(fix)
+        offset_s = 0 if when.utc else _zone_of(track, clock_s) if when.offset_s is None else when.offset_s
+        if fix := _at(track, clock_s - offset_s):
+            fixes.append(fix)
     return min(fixes, default=None)
 
 

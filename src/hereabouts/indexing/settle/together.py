@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from hereabouts.core.facts import Facts
 from hereabouts.indexing.settle import ranks
-from hereabouts.indexing.settle.along import fix_on
+from hereabouts.indexing.settle.along import by_day, fix_on
 from hereabouts.indexing.settle.view import declination_deg, field_of_view, turns
 from hereabouts.indexing.settle.when import HOME_TIME, Position, When, settle_time
 from hereabouts.media.clocks import DAY_S
@@ -49,8 +49,9 @@ def settle(items: Sequence[Item], tracks: Sequence[Track] = ()) -> list[Facts]:
     rolls = _rolls(drafts)
     for roll in rolls:
         _lend_zones(roll)
-    for draft in drafts if tracks else ():
-        _place_on_track(draft, tracks)
+    tracks_by_day = by_day(tracks)
+    for draft in drafts:
+        _place_on_track(draft, tracks_by_day)
     for roll in rolls:
         for run in list(_runs_of_one_heading(roll)):
             if turns([draft.position for draft in run if draft.position]):
@@ -108,8 +109,8 @@ def _lend_zones(roll: Sequence[tuple[float, _Draft]]) -> None:
                 draft.when = draft.when.in_zone(offset_s, "the same camera's other pictures")
 
 
-def _place_on_track(draft: _Draft, tracks: Sequence[Track]) -> None:
-    if draft.position is None and draft.when and (fix := fix_on(tracks, draft.when)):
+def _place_on_track(draft: _Draft, tracks_by_day: Mapping[int, set[Track]]) -> None:
+    if draft.position is None and draft.when and (fix := fix_on(tracks_by_day, draft.when)):
         draft.position, draft.accuracy_m = (fix.lat, fix.lon), fix.accuracy_m
         draft.sources["position"] = f"{Source.TRACK} {fix.track}"
         if draft.when.offset_s is None:
