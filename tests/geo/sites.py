@@ -6,6 +6,7 @@ from datetime import datetime
 
 import numpy as np
 import shapely
+from hypothesis import strategies as st
 
 from hereabouts.core.context import Context
 from hereabouts.core.place import Place
@@ -60,3 +61,12 @@ class Site:
 
     def street(self, name, *points):
         return self.drawn(name, shapely.LineString(points), "street")
+
+
+sites = st.builds(
+    Site,
+    lat=st.sampled_from([0, 89.9993, -89.9]) | st.floats(-85, 85),
+    lon=st.sampled_from([180, -179.9999]) | st.floats(-180, 180),
+    turn_deg=st.sampled_from([359, 1]) | st.floats(0, 360),
+)
+"""Anywhere, and often astride the date line or a pole."""

@@ -129,21 +129,25 @@ class Side(Field):
     heading_deg: float
     beyond_m: float = 0.0
     """What is nearer than this does not count: the near side of the street, for "opposite"."""
+    cone_deg: float | None = None
+    """Narrows it to this far either side of the strip as wide as the anchor."""
 
     @cached_property
     def _box(self) -> "_Box":
         return _Box(self.anchor.shape, self.heading_deg)
 
     def at_points(self, xy: Floats) -> Floats:
-        gaps_m = lengths(self.anchor.shape.offsets(xy))
-        scores = _both(_alignment(self._off_axis_deg(xy), _POINT_CONE_DEG), _closeness(gaps_m, self.reach_m))
+        offsets = self.anchor.shape.offsets(xy)
+        gaps_m = lengths(offsets)
+        scores = _both(_alignment(self._off_axis_deg(xy, offsets), _POINT_CONE_DEG), _closeness(gaps_m, self.reach_m))
         return scores * (gaps_m > self.beyond_m)
 
     def at_places(self, layout: Layout) -> Floats:
         shape = self.anchor.shape
         gaps_m = layout.gaps_m(shape)
-        nearest_deg = self._off_axis_deg(layout.nearest(self._box.face))
-        off_axis_deg = _blend(nearest_deg, self._off_axis_deg(layout.centres), layout.is_line)
+        xy = np.concatenate([layout.nearest(self._box.face), layout.centres])
+        nearest_deg, centre_deg = self._off_axis_deg(xy, shape.offsets(xy)).reshape(2, -1)
+        off_axis_deg = _blend(nearest_deg, centre_deg, layout.is_line)
         scores = _both(_alignment(off_axis_deg, _PLACE_CONE_DEG), _closeness(gaps_m, self.reach_m))
         scores[layout.inside(shape) | layout.containing(shape) | (gaps_m < self.beyond_m)] = 0
         scores[layout.is_line & (gaps_m <= self.beyond_m + _UNDERFOOT_M * self.anchor.is_asker)] = 0
@@ -152,14 +156,20 @@ class Side(Field):
             scores[held] -= (scores[held] - HOLDS) * (1 - _HIDDEN) * self._hidden_shares(layout, held)
         return scores
 
-    def _off_axis_deg(self, xy: Floats) -> Floats:
+    def _off_axis_deg(self, xy: Floats, offsets: Floats) -> Floats:
+        """How far off the side's axis points (n, 2) lie, given their offsets from the anchor."""
+        off_wall_deg = np.abs(turn_deg(self.heading_deg, heading_of(offsets))) * offsets.any(axis=1)
         if self.anchor.shape.is_line:  # A river winds, so its sides are judged from the nearest bank.
-            return np.abs(turn_deg(self.heading_deg, heading_of(self.anchor.shape.offsets(xy))))
+            return np.asarray(off_wall_deg)
         across, out = self._box.local(xy).T
         wider_m = self._box.half_width_m - self._box.half_depth_m
-        return np.asarray(
-            np.degrees(np.arctan2(np.maximum(np.abs(across) - max(wider_m, 0), 0), out - max(-wider_m, 0)))
-        )
+        off_box_deg = np.degrees(np.arctan2(np.maximum(np.abs(across) - max(wider_m, 0), 0), out - max(-wider_m, 0)))
+        if self.cone_deg is not None:
+            past_m = np.maximum(np.abs(across) - self._box.half_width_m, 0)
+            off_strip_deg = np.degrees(np.arctan2(past_m, np.abs(out)))
+            off_box_deg = np.maximum(off_box_deg, off_strip_deg * _POINT_CONE_DEG / self.cone_deg)
+        # The yard in the crook of an L may lie in the front half of its box, but the wall there faces backwards.
+        return np.asarray(np.maximum(off_box_deg, off_wall_deg - 60))
 
     def _hidden_shares(self, layout: Layout, rows: Rows) -> Floats:
         """How much of each of some places, seen from the anchor, lies behind a building among them."""

@@ -9,10 +9,11 @@ import numpy as np
 from hereabouts.core.place import Place
 from hereabouts.geo.kinds import usual_height_m
 from hereabouts.geo.plane import Floats, Plane
+from hereabouts.geo.shapes import circle_round
 
 EYE_M = 1.6
-USUAL_FOV_DEG = 65.0
-"""Across a phone's main camera (28 mm equivalent), for a picture that does not say."""
+USUAL_FOV_DEG = 60.0
+"""For a picture that does not say: between a phone's main camera held level (67) and upright (53)."""
 ALL_ROUND_DEG = 300.0
 """A picture this wide needs no heading."""
 POINT_WIDTH_M = 8.0
@@ -21,7 +22,7 @@ POINT_WIDTH_M = 8.0
 _GROUND_FLOOR_M = 4.0
 """How high a point stands, or the trees and fences at the edge of an open area."""
 
-_POSITION_ERROR_M = 7.0
+_POSITION_ERROR_M = 8.0
 """A phone's standard deviation on each axis among buildings, for a picture that states none."""
 _LEAST_ERROR_M = 4.0
 """Receivers are optimistic and maps are off too, so this is added in quadrature to a stated accuracy."""
@@ -30,8 +31,11 @@ _COMPASS_ERROR_DEG = 15.0
 _COMPASS_FAULTS = 0.1
 """The share of headings that mean nothing: beside steel, uncalibrated, or turned right round."""
 
-_ENOUGH = 0.006
-"""The share of the frame at which a place is as likely as not to matter: 80 by 60 pixels of 1024 by 768."""
+_ENOUGH = (0.004, 0.012)
+"""The share of the frame at which a place is as likely as not to matter: the least for a shop front or smaller, the
+most for a building ten times that or larger. A small thing is known whole at a size where a large one is a sliver."""
+_CLUTTER_DEG = 1.5
+"""People, cars and trees, which no map holds, hide about this much above the ground line. More shortens every view."""
 _ASPECT = 0.75
 _LENS_RANGE_DEG = (45.0, 90.0)
 """Bounds on the width that size is judged against: a panorama is looked at a part at a time."""
@@ -66,7 +70,16 @@ class Cameras:
 
 def stature_m(place: Place) -> float:
     """How high a place stands, as mapped or as is usual."""
-    return place.height_m or usual_height_m((place.kind, *place.kinds)) or _GROUND_FLOOR_M
+    if place.height_m:
+        return place.height_m
+    usual_m = usual_height_m((place.kind, *place.kinds)) or _GROUND_FLOOR_M
+    # A picture of a bench or a fountain takes in its setting.
+    return usual_m if place.outline else max(usual_m, _GROUND_FLOOR_M)
+
+
+def breadth_m(place: Place) -> float:
+    """How wide a place is at its widest."""
+    return max(2 * circle_round(place).radius_m, POINT_WIDTH_M)
 
 
 def frame_deg(fov_deg: Floats) -> tuple[Floats, Floats]:
@@ -78,8 +91,19 @@ def frame_deg(fov_deg: Floats) -> tuple[Floats, Floats]:
 def range_m(width_m: float, height_m: float) -> float:
     """The distance beyond which a wall is too small to matter, even through a longer lens than usual."""
     frame = math.radians(_LENS_RANGE_DEG[0]) ** 2 * _ASPECT
-    # Past ten times its height, more length does not make a low thing easier to make out.
-    return min(math.sqrt(min(width_m, 10 * height_m) * height_m / (_ENOUGH * frame)), _FARTHEST_M)
+    too_small_m = math.sqrt(width_m * height_m / (enough(width_m, height_m) * frame))
+    return min(too_small_m, height_m / math.radians(_CLUTTER_DEG), _FARTHEST_M)
+
+
+def enough(width_m: float, height_m: float) -> float:
+    """The share of the frame at which a place of some size is as likely as not to matter."""
+    shop_fronts = width_m * height_m / (POINT_WIDTH_M * _GROUND_FLOOR_M)
+    return min(_ENOUGH[0] * math.sqrt(max(shop_fronts, 1)), _ENOUGH[1])
+
+
+def clear_deg(height_m: Floats, distance_m: Floats) -> Floats:
+    """How tall a wall looks above the clutter at its foot."""
+    return np.asarray(np.maximum(np.degrees(np.arctan(height_m / distance_m)) - _CLUTTER_DEG, 0))
 
 
 def chance_in_frame(off_axis_deg: Floats, span_deg: Floats) -> Floats:
@@ -91,7 +115,7 @@ def chance_in_frame(off_axis_deg: Floats, span_deg: Floats) -> Floats:
     return np.asarray(np.minimum((1 - _COMPASS_FAULTS) * working + _COMPASS_FAULTS / 360 * span_deg, 1))
 
 
-def chance_it_matters(share_of_frame: Floats) -> Floats:
-    """The chance that someone would say a picture shows a place that fills this much of it."""
-    odds = (share_of_frame / _ENOUGH) ** 1.5
+def chance_it_matters(times_enough: Floats) -> Floats:
+    """The chance that someone would say a picture shows a place, from how many times `enough` of it the place fills."""
+    odds = times_enough**1.5
     return np.asarray(odds / (1 + odds))

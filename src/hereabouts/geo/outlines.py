@@ -42,8 +42,8 @@ def parsed(places: Sequence[Place]) -> list[Parsed]:
 def _parse(outline: bytes, lat: float, lon: float) -> Parsed:
     plane, geometry = Plane(lat, lon), shapely.from_wkb(outline)
     flat = shapely.transform(geometry, lambda lon_lat: plane.xy(lon_lat[:, 1], lon_lat[:, 0]))
-    inner = flat.centroid
-    if not flat.intersects(inner):
+    inner = flat.centroid if flat.area else shapely.line_interpolate_point(flat, 0.5, normalized=True)
+    if flat.area and not flat.intersects(inner):
         inner = flat.point_on_surface()
     extent_m = float(lengths(shapely.get_coordinates(flat)).max())
     return Parsed(geometry, flat.area, extent_m, plane.position(shapely.get_coordinates(inner)[0]))
@@ -90,8 +90,8 @@ class Outline:
         return np.asarray(shapely.intersects_xy(self.geometry, xy[:, 0], xy[:, 1]))
 
     def offsets(self, xy: Floats) -> Floats:
-        """The shortest vectors (n, 2) from it to the points (n, 2): zero inside."""
-        offsets, outside = np.zeros_like(xy), np.flatnonzero(~self.covers(xy))
+        """The shortest vectors (n, 2) from it to the points (n, 2): zero inside, and NaN for NaN."""
+        offsets, outside = xy * 0, np.flatnonzero(~self.covers(xy) & ~np.isnan(xy[:, 0]))
         offsets[outside] = np.column_stack(_offsets(xy[outside, 0], xy[outside, 1], *self.edges))
         return offsets
 

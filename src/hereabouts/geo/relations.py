@@ -47,6 +47,8 @@ _SLACK_M = 10.0
 """How far behind the asker "between you and it" still holds, for the error in their position."""
 _STREET_M = 6.0
 """The narrowest gap that puts two places opposite rather than beside each other."""
+_OPPOSITE_DEG = 20.0
+"""How far past a place's own width "opposite" spreads: more takes in the neighbours of the one across the street."""
 _FRONTAGE_M = 40.0
 """How far from a place its street is looked for."""
 
@@ -212,15 +214,16 @@ def _opposite(anchor: Anchor, context: Context, around: Around | None) -> Field:
     if anchor.is_asker:
         return Side(anchor, reach_m, frames.side_deg("in_front_of", "heading", place, shape, plane, context))
     nearby = around(*circle_round(place, _FRONTAGE_M)) if around and place.source != "gazetteer" else ()
-    streets = Layout([other for other in nearby if other.kind == "street" and other != place], plane)
+    streets = Layout([other for other in nearby if "street" in (other.kind, *other.kinds) and other != place], plane)
     gaps_m, headings_deg = streets.gaps_m(shape), heading_of(streets.nearest(shape.centre) - shape.centre)
     fronting = (gaps_m > 0) & (gaps_m <= _FRONTAGE_M)
     if place.entrances:
         front_deg = frames.entrance_deg(place, shape, plane)
         fronting &= facing_score(headings_deg, front_deg) >= HOLDS
-        return Side(anchor, reach_m, front_deg, float(gaps_m[fronting].min()) + 1 if fronting.any() else _STREET_M)
+        beyond_m = float(gaps_m[fronting].min()) + 1 if fronting.any() else _STREET_M
+        return Side(anchor, reach_m, front_deg, beyond_m, _OPPOSITE_DEG)
     if not fronting.any():
         return Across(anchor, reach_m / 2, _STREET_M)
     in_address = [bool(street.name and street.name in (place.address or "")) for street in streets.places]
     street = min(np.flatnonzero(fronting), key=lambda row: (not in_address[row], gaps_m[row]))
-    return Side(anchor, reach_m, float(headings_deg[street]), float(gaps_m[street]) + 1)
+    return Side(anchor, reach_m, float(headings_deg[street]), float(gaps_m[street]) + 1, _OPPOSITE_DEG)

@@ -12,11 +12,13 @@ from hereabouts.geo.optics import Cameras
 from hereabouts.geo.plane import Circle, Floats, Plane, Rows, Scores, distance_m, enclosing, rows_in_boxes
 from hereabouts.geo.shapes import circle_round, is_building
 
-SHOWS = 0.35
+SHOWS = 0.3
 """From this chance up, a picture counts as showing a place. Lower finds more glimpses, and more that miss."""
 
 _DISTRICT_M = 1000.0
 """A place of this radius or more is shown by the pictures taken in it, not by views of its edge."""
+_ROUTE_M = 10_000.0
+"""Likewise a river or road that runs this far each way, which is shown from its banks."""
 _NEIGHBOURHOOD_M = 1000.0
 """Places this near each other share one skyline: more builds fewer of them, less searches fewer walls."""
 _BLIND = 0.6
@@ -110,20 +112,20 @@ def _neighbourhoods(indices: Sequence[int], circles: Sequence[Circle]) -> list[l
 
 
 def _is_district(place: Place) -> bool:
-    return place.source == "gazetteer" or area_m2(place) >= math.pi * _DISTRICT_M**2
+    vast = area_m2(place) >= math.pi * _DISTRICT_M**2 or circle_round(place).radius_m >= _ROUTE_M
+    return vast or place.source == "gazetteer"
 
 
 def _range_m(place: Place) -> float:
     """From how far beyond its outline a place can fill enough of a picture."""
     if _is_district(place):
-        return 0
-    width_m = max(2 * circle_round(place).radius_m, optics.POINT_WIDTH_M)
-    return optics.range_m(width_m, optics.stature_m(place))
+        return 0 if area_m2(place) else _BLIND_RANGE_M[0]
+    return optics.range_m(optics.breadth_m(place), optics.stature_m(place))
 
 
 def _by_distance(place: Place, lat: Floats, lon: Floats) -> Floats:
     gaps_m = distances_to_points_m(place, lat, lon)
     if _is_district(place):
-        return np.asarray(gaps_m == 0, float)
+        return np.asarray(gaps_m <= _range_m(place), float)
     limit_m = np.clip(_BLIND_SHARE * _range_m(place), *_BLIND_RANGE_M)
     return np.asarray(np.maximum(_BLIND - (_BLIND - SHOWS) * gaps_m / limit_m, 0))

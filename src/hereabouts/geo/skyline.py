@@ -11,6 +11,8 @@ from hereabouts.geo.plane import Flags, Floats, Plane, Rows, heading_of, lengths
 
 _RAYS = 360
 """Round each target. One degree is 3.5 m at 200 m, which is less than a phone's error."""
+_TARGETS_AT_ONCE = 24
+"""Neighbouring targets share a list of nearby walls. Along a street, one list for all would hold the whole town."""
 _LANE_M = 1e5
 """Several sorted lists are searched as one by setting them this far apart."""
 _SCAN_M = 0.5
@@ -61,7 +63,8 @@ class Skyline:
         rays = which * _RAYS + np.rint(heading_deg * (_RAYS / 360)).astype(np.intp) % _RAYS
         needed_m = np.zeros(len(targets) * _RAYS, range_m.dtype)
         np.maximum.at(needed_m, rays, range_m)
-        hit_rays, hit_m, hit_heights_m = self._hits(targets, needed_m)
+        hits = [self._hits(targets, first, needed_m) for first in range(0, len(targets), _TARGETS_AT_ONCE)]
+        hit_rays, hit_m, hit_heights_m = map(np.concatenate, zip(*hits, strict=True))
         for level in _LEVELS[::-1]:
             level_m = max(level * top_m, EYE_M)
             # A wall that is higher than the level hides it from everywhere beyond. A lower one casts a finite shadow.
@@ -76,10 +79,11 @@ class Skyline:
             shares[eyes] += 1 / len(_LEVELS)
         return shares
 
-    def _hits(self, targets: Floats, needed_m: Floats) -> tuple[Rows, Floats, Floats]:
-        """Where rays from the targets leave a building, within the range needed of each: ray, range and height."""
+    def _hits(self, targets: Floats, offset: int, needed_m: Floats) -> tuple[Rows, Floats, Floats]:
+        """Where rays from a batch of targets leave a building, within the range needed: ray, range and height."""
+        targets = targets[offset : offset + _TARGETS_AT_ONCE]
         middle = targets.mean(axis=0)
-        radius_m = needed_m.max(initial=0) + lengths(targets - middle).max()
+        radius_m = needed_m[offset * _RAYS : (offset + len(targets)) * _RAYS].max() + lengths(targets - middle).max()
         nearby = np.flatnonzero(lengths(self._middles - middle) - self._half_lengths_m < radius_m)
         starts = (self._starts[nearby] - targets[:, None]).astype(np.float32).reshape(-1, 2)
         ends = (self._ends[nearby] - targets[:, None]).astype(np.float32).reshape(-1, 2)
@@ -95,7 +99,7 @@ class Skyline:
         run_x, run_y = (ends - starts).T
         hit_m = cross[far][pairs] / np.maximum(np.sin(angles) * run_y[pairs] - np.cos(angles) * run_x[pairs], 1e-6)
         owners, walls = np.divmod(far, max(len(nearby), 1))
-        rays = owners[pairs] * _RAYS + steps % _RAYS
+        rays = (offset + owners[pairs]) * _RAYS + steps % _RAYS
         kept = np.flatnonzero(hit_m < needed_m[rays])
         return rays[kept], hit_m[kept].astype(float), self._heights_m[nearby[walls[pairs[kept]]]]
 

@@ -19,10 +19,12 @@ _INDOORS = 0.05
 _STREET_HALF_WIDTH_M = 7.0
 _LOOKING_AT_M = 12.0
 """A camera shows the open ground that lies this far ahead of it."""
+_LARGEST_SHOP_M2 = 1000.0
+"""An area with a building at its middle is a shop in that building up to this size, and grounds beyond it."""
 _PATCH_M = 6.0
 """The width of the patches that a wall is seen in: narrower finds smaller gaps between buildings, and costs more."""
-_PATCHES = (12, 24, 400)
-"""The fewest round any place, the most round a building, and the most along a street or a park's edge."""
+_PATCHES = (12, 400)
+"""The fewest and the most round one place."""
 _CAMERAS_AT_ONCE = 2048
 """Bounds the memory."""
 _OFF_WALL_M = 0.5
@@ -53,6 +55,8 @@ class _Look:
     width_m: float
     height_m: float
     ground: shapely.Geometry | None = None
+    is_open: bool = False
+    """Whether the ground is out of doors, as a street or park is and a building or the shop in it is not."""
 
 
 class Scene:
@@ -73,18 +77,18 @@ class Scene:
         return np.concatenate([self._chances(place, look, batch, range_m) for batch in batches])
 
     def _chances(self, place: Place, look: _Look, rows: Rows, range_m: float) -> Floats:
-        chances = self._from_outside(look, rows, range_m)
+        chances = self._from_outside(look, rows, range_m, optics.enough(optics.breadth_m(place), look.height_m))
         if look.ground is not None:
             eyes = self._eyes[rows]
-            if not is_building(place):
+            if look.is_open:
                 angles = np.radians(self._cameras.heading_deg[rows])
                 ahead_m = _LOOKING_AT_M * (self._cameras.fov_deg[rows] < optics.ALL_ROUND_DEG)
                 eyes = eyes + (ahead_m * np.array([np.sin(angles), np.cos(angles)])).T[:, None]
             there = shapely.contains_xy(look.ground, eyes[..., 0], eyes[..., 1])
-            chances = np.maximum(chances, there * (1 - _WHOLE if is_building(place) else 1))
+            chances = np.maximum(chances, there * (1 if look.is_open else self._indoors[rows] * (1 - _WHOLE)))
         return np.asarray((chances * self._weights[rows]).sum(axis=1))
 
-    def _from_outside(self, look: _Look, rows: Rows, range_m: float) -> Floats:
+    def _from_outside(self, look: _Look, rows: Rows, range_m: float, enough: float) -> Floats:
         """The chances (n, s) from each standpoint of each camera."""
         eyes, patches, away_deg, apart_m, width_deg = self._lines_of_sight(look, rows, range_m)
         shares = self._skyline.unhidden(look.xy, look.height_m, patches, away_deg, apart_m)
@@ -94,7 +98,7 @@ class Scene:
         fov_deg = self._cameras.fov_deg[cameras]
         off_axis_deg = turn_deg(self._cameras.heading_deg[cameras], away_deg[seen] + 180)
         in_frame = optics.chance_in_frame(off_axis_deg, fov_deg)
-        height_deg = np.degrees(np.arctan(shares[seen] * look.height_m / apart_m[seen]))
+        height_deg = optics.clear_deg(shares[seen] * look.height_m, apart_m[seen])
         frame_width_deg, frame_height_deg = optics.frame_deg(fov_deg)
         size = width_deg / (frame_width_deg * frame_height_deg)
         count = len(rows) * len(_STANDPOINTS)
@@ -102,7 +106,7 @@ class Scene:
         whole = framed / np.maximum(np.bincount(eyes, size * height_deg, count), 1e-9)
         any_in_frame = np.zeros(count, np.float32)
         np.maximum.at(any_in_frame, eyes, optics.chance_in_frame(off_axis_deg, fov_deg + width_deg / 2))
-        matters = optics.chance_it_matters(framed / np.maximum(any_in_frame, 1e-9))
+        matters = optics.chance_it_matters(framed / np.maximum(any_in_frame * enough, 1e-9))
         return np.asarray(any_in_frame * matters * (1 - _WHOLE + _WHOLE * whole)).reshape(len(rows), -1)
 
     def _lines_of_sight(self, look: _Look, rows: Rows, range_m: float) -> tuple[Rows, Rows, Floats, Floats, Floats]:
@@ -128,7 +132,9 @@ class Scene:
         height_m = optics.stature_m(place)
         if place.outline is not None:
             geometry = outlines.project(outlines.parsed([place]), self._plane)[0]
-            if not geometry.area:
+            if not geometry.area and is_building(place):  # A wall or a hedge.
+                geometry = geometry.buffer(_OFF_WALL_M, quad_segs=1)
+            elif not geometry.area:
                 geometry, height_m = geometry.buffer(_STREET_HALF_WIDTH_M, quad_segs=2), place.height_m or optics.EYE_M
         else:
             point = shapely.Point(self._plane.xy(place.lat, place.lon))
@@ -136,9 +142,10 @@ class Scene:
                 return self._look_of_point(point, height_m)
             geometry = point.buffer(place.radius_m)
         shapely.prepare(geometry)
-        fewest, most = _PATCHES[0], _PATCHES[1 if is_building(place) else 2]
-        count = int(np.clip(geometry.length / _PATCH_M, fewest, most))
-        return _Look(*_patches(geometry, count), geometry.length / count, height_m, geometry)
+        solid, inner = is_building(place), shapely.get_coordinates(geometry.point_on_surface())
+        count = int(np.clip(geometry.length / _PATCH_M, *_PATCHES))
+        is_open = geometry.area > _LARGEST_SHOP_M2 or not self._skyline.indoors(inner)[0]
+        return _Look(*_patches(geometry, count), geometry.length / count, height_m, geometry, is_open and not solid)
 
     def _look_of_point(self, point: shapely.Point, height_m: float) -> _Look:
         """A point in a building is seen by the nearest stretch of outside wall. One in the open stands by itself."""
