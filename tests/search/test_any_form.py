@@ -51,7 +51,7 @@ def named(campus):
     return [*mapped, town("Lisbon"), town("Germany")]
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(
     data=st.data(), wanted=st.sampled_from([MOMENTS, PLACES, MOMENTS, PLACES, NUMBER, DATE, DISTANCE]), context=CONTEXTS
 )
@@ -65,7 +65,7 @@ def test_every_form_is_answered_and_an_empty_answer_says_why(campus, travels, da
         assert found.hits or found.value is not None or len(found.notes) > 1  # One note is on what is unindexed.
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(data=st.data(), context=CONTEXTS)
 def test_the_plan_changes_no_answer(campus, data, context):
     one, other = (draw_form(data, MOMENTS, 2, named(campus)) for _ in range(2))

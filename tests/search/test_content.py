@@ -1,5 +1,6 @@
 """Searches by looks, with the real model on public-domain pictures that scikit-image ships."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -116,6 +117,8 @@ def test_an_example_finds_its_like_but_not_itself(world, folder, tmp_path):
     assert world.hits(f.media(), like=[folder / "chelsea.jpg"]) == ["mirrored"]
     outside = write_photo(tmp_path / "crop.jpg", picture=shipped("chelsea.png").crop((40, 20, 400, 280)))
     assert set(world.hits(f.media(), like=[outside])) == CATS
+    copy = shutil.copy(folder / "coffee.jpg", tmp_path)
+    assert world.hits(f.media(), like=[copy])[0] == "coffee"
     both = world.ask(f.and_(CAT, f.during("2025")), like=[outside])
     assert (stems(both.hits), both.reading) == (["mirrored"], 'looks like "cat" · 2025 · like crop.jpg')
     assert world.ask(f.count(f.media()), like=[outside]).value == 2

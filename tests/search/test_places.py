@@ -69,6 +69,11 @@ def test_around_lists_the_places_that_its_hits_show(campus, library):
     assert answer.reading == "behind State Library, as you face it · March 2026"
 
 
+def test_behind_the_library_may_name_it_by_its_kind(campus):
+    answer = campus.ask(f.around(f.behind(f.kind("library"))), at=SOUTH_OF_LIBRARY)
+    assert (answer.reading, answer.places[0].name) == ("behind a library, as you face it", "Physics Tower")
+
+
 def test_moments_by_a_kind_of_place(campus):
     assert campus.hits(f.shows(CAFE)) == ["kiosk"]
     assert campus.places(f.shows(CAFE)) == ["Kiosk Cafe"]
@@ -174,6 +179,15 @@ def test_a_spatial_question_reads_only_the_map_nearby(cafes):
         answer = cafes.ask(form, at=at(10, 0), explain=True)
         assert answer.places
         assert max(max(step.survivors, step.given or 0) for step in answer.explanation.plan) < 20
+
+
+def test_a_common_kind_is_looked_for_round_the_photos(cafes):
+    add(cafes.catalog, {"terrace": photo(at(1500, 1490), heading=0), "field": photo(at(1500, -900), heading=0)})
+    for form in f.shows(CAFE), f.taken(f.near(CAFE)):
+        answer = cafes.ask(form, explain=True)
+        assert stems(answer.hits) == ["terrace"]
+        assert max(step.survivors for step in answer.explanation.plan) < 300
+    assert cafes.places(f.shows(CAFE))[0] == cafes.places(f.most(CAFE, f.media()))[0] == "Cafe 465"
 
 
 def test_the_nearest_is_found_beyond_many_that_do_not_qualify(cafes):

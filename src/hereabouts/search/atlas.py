@@ -11,6 +11,7 @@ from hereabouts.core.context import Context, LatLon
 from hereabouts.core.place import Place
 from hereabouts.geo.gazetteer import Gazetteer
 from hereabouts.geo.plane import EARTH_RADIUS_M, Circle, Flags, Floats, Rows, enclosing
+from hereabouts.geo.shapes import circle_round
 from hereabouts.search.operator import Kinds, Source
 from hereabouts.search.salience import salience
 from hereabouts.store.maps import Maps
@@ -27,7 +28,7 @@ _CELL_M = 500.0
 """Circles this close share one read of the map: wider cells take fewer reads, and more that is not wanted."""
 _SAMPLE = 10_000
 """Enough moments to tell where most of a library is."""
-_TOWN_CELL_M = 300.0
+_TOWN_CELL_M = 1000.0
 """Photos this close are taken to be near the same town."""
 
 
@@ -39,15 +40,19 @@ class Atlas:
         self.cut_short: set[str | None] = set()
         """The kinds of which there were more places than one question reads."""
 
+    def sample(self, most: int) -> Rows:
+        """Up to about so many moments. Their ids choose them, so the order of adding does not."""
+        return np.flatnonzero(self.snapshot.key & ((1 << (self.snapshot.size // most).bit_length()) - 1) == 0)
+
     @cached_property
     def middle_row(self) -> int | None:
         """A moment from the country where most of the library was taken."""
-        stride = 1 + self.snapshot.size // _SAMPLE
-        countries = self.snapshot.country[::stride]
+        rows = self.sample(_SAMPLE)
+        countries = self.snapshot.country[rows]
         known, counts = np.unique(countries[countries != 0], return_counts=True)
         if not len(known):
             return None
-        rows = stride * np.flatnonzero(countries == known[counts.argmax()])
+        rows = rows[countries == known[counts.argmax()]]
         return int(rows[np.argpartition(self.snapshot.lat[rows], len(rows) // 2)[len(rows) // 2]])
 
     @cached_property
@@ -124,8 +129,13 @@ class Atlas:
 
     def holds_rows(self, area: Place, rows: Rows) -> Flags:
         """Which moments were taken in a place of the gazetteer."""
-        shot = self.snapshot
-        return self.gazetteer.contains(area, shot.lat[rows], shot.lon[rows], shot.region[rows], shot.country[rows])
+        shot, inside = self.snapshot, np.zeros(len(rows), bool)
+        close = circle_round(area).box_rows(shot.lat[rows], shot.lon[rows]) if area.radius_m else slice(None)
+        rows = rows[close]
+        inside[close] = self.gazetteer.contains(
+            area, shot.lat[rows], shot.lon[rows], shot.region[rows], shot.country[rows]
+        )
+        return inside
 
     def holds_places(self, area: Place, places: Sequence[Place]) -> Flags:
         """Which places lie in a place of the gazetteer."""

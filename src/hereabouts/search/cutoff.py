@@ -22,7 +22,7 @@ ABSENT_BELOW = -0.25
 """A thing is absent if its words fit this much worse than no words at all. Lower is surer, and keeps fewer."""
 
 _ALIKE = 0.25
-_ALIKE_SHARE = 0.45
+_ALIKE_SHARE = 0.4
 """A picture is like an example from this centred cosine up, and from this share of the best one's."""
 
 _SCORE_MIDDLE, _SCORE_SPREAD = -6.5, 2.0

@@ -97,7 +97,10 @@ def _matches_nothing(part: Operator, scope: Scope) -> str:
         return f"Nothing in the library looks like {quoted(part.form.value)}.{remedy}"
     if isinstance(part, Resembles):
         return f"Nothing else in the library is {scope.describe(part.form)}.{remedy}"
-    return f"No picture in the library fits {_said([part], scope)}."
+    said = scope.describe(part.form)
+    if part.form.predicate in ("taken", "shows"):
+        return f"No picture {said}." if said.startswith("shows") else f"No picture was {said}."
+    return f"No picture in the library fits “{said}”."
 
 
 def _conditions(form: Form) -> Iterator[Form]:

@@ -24,7 +24,7 @@ _VALUES = ("count", "how_far", "first_time", "last_time")
 _OLDEST_FIRST = {"oldest": True, "first_time": True, "newest": False, "last_time": False}
 _BY_TALLY = ("most", "fewest", "shown_more_than", "shown_more_than_place")
 
-SHOWN_PLACES = 50
+SHOWN_PLACES = 20
 """An answer's moments are those that show its best places, up to this many. Each costs a test of sight."""
 
 

@@ -28,7 +28,12 @@ _ON_A_VALUE = {
     "file_named": 'file named "{}"',
     "during": "{}",
 }
-_NEGATED = {"looks_like": 'without "{}"', "with_person": "without {}", "unknown_name": "without {}"}
+_NEGATED = {
+    "during": "except {}",
+    "looks_like": 'without "{}"',
+    "with_person": "without {}",
+    "unknown_name": "without {}",
+}
 _OF_MOMENTS = {"newest": "newest first", "oldest": "oldest first", "refined": "refined by your feedback"}
 _QUESTIONS = {"count": "how many", "how_far": "how far", "first_time": "first time", "last_time": "last time"}
 _RELATIONS = {"in_front_of": "in front of", "left_of": "left of", "right_of": "right of"}
@@ -119,7 +124,7 @@ def _grouped(form: Form, scope: "Scope") -> str:
 
 def _shows(places: Form, scope: "Scope") -> str:
     if places.predicate in ("here", "me"):
-        return "taken here or showing what stands here" if len(scope.places(places).found) > 1 else "taken here"
+        return "taken here or of what stands here" if len(scope.places(places).found) > 1 else "taken here"
     named = _named_in(places)
     if named and all(map(is_ground, named)):
         return "taken " + listed((f"{preposition_for(place)} {_called(place)}" for place in named), "or")

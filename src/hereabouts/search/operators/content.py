@@ -87,7 +87,7 @@ class LooksLike(MomentOperator):
 
     @cached_property
     def _best_of_sample(self) -> float:
-        return float(self._strengths(self.scope.everything[:: 1 + self.scope.snapshot.size // _SAMPLE]).max())
+        return float(self._strengths(self.scope.atlas.sample(_SAMPLE)).max(initial=-np.inf))
 
     def _marked(self, rows: Rows) -> NDArray[np.bool_]:
         return np.isin(rows, self.scope.steering.relevant)

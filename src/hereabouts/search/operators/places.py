@@ -25,6 +25,8 @@ _STANDING_M2 = 50_000.0
 """A campus or a park that is larger than this is more than "this place"."""
 _NAMES_OFFERED = 3
 _PLACES_IN_A_ZONE = 100
+_RARE = 30
+"""A kind with so few places is listed like a name: "behind the library" then looks behind each of them."""
 
 
 class NamedPlace(ListedPlaces):
@@ -82,6 +84,11 @@ class OfKind(PlaceOperator):
     """The places of a kind. Towns, regions and countries are those where the library has pictures."""
 
     cost = Cost(0, 0.3)
+
+    @cached_property
+    def expected(self) -> float:
+        count = self.UNBOUNDED if self.form.value in AREA_KINDS else self.scope.maps.count(self.form.value)
+        return count if count <= _RARE else self.UNBOUNDED
 
     @property
     def kinds(self) -> Kinds:

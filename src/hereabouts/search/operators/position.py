@@ -14,6 +14,7 @@ from hereabouts.geo.relations import HOLDS
 from hereabouts.search.atlas import is_territory
 from hereabouts.search.operator import Cost, Found, Matches, MomentOperator, PlaceOperator, is_among
 from hereabouts.search.operators.zones import INSIDE, Ground
+from hereabouts.search.planner import operands
 from hereabouts.search.salience import is_background, salience
 from hereabouts.search.sightings import is_aimed, is_ground
 from hereabouts.search.wording import counted, name_of, preposition_for
@@ -100,9 +101,9 @@ class Shows(_Positioned):
         return [self._how(place, row) for place in shown[:_REASONS]]
 
     def asked_about(self, hits: Rows) -> Found:
-        if self._places.expected < PlaceOperator.UNBOUNDED:
-            return self._places.found
-        return self.shown_by(hits)
+        """Of "a cafe", those that the hits show. Of a name or a superlative, the place, even if nothing shows it."""
+        choices = [self.scope.places(form) for form in operands(self._places.form, "or")]
+        return self._places.found if all(choice.expected == 1 for choice in choices) else self.shown_by(hits)
 
     def shown_by(self, hits: Rows) -> Found:
         """The places that some hits show, each with its clearest view."""
