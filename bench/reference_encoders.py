@@ -56,6 +56,8 @@ def main() -> None:
 
     cosines = (picture_encoder.encode(pictures) * float_vectors(options.model, pictures)).sum(axis=1)
     print(f"Cosine on {len(paths)} photos: mean {cosines.mean():.4f}, least {cosines.min():.4f}")
+    for index in np.flatnonzero(cosines < 0.998):
+        print(f"  below 0.998: {paths[index].relative_to(options.data)}, {cosines[index]:.4f}")
     print(f"A picture, CPU time: {best_ms(lambda: picture_encoder.encode(pictures[:1]), time.process_time):.0f} ms")
     print(f"A text: {best_ms(lambda: text_encoder.encode(['a dog'])):.0f} ms")
     cold_ms = best_ms(lambda: subprocess.run([sys.executable, "-c", COLD_TEXT], check=True))

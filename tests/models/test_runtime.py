@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 
+from hereabouts.core.errors import HereaboutsError
 from hereabouts.models.graph import Graph, Linear
 from hereabouts.models.runtime import Network, convert
 
@@ -34,6 +35,12 @@ def test_a_network_runs_with_no_cache_a_cache_and_a_damaged_one(converted):
     blob.chmod(0o600)
     blob.write_bytes(half)
     assert_runs(Network.for_latency(converted))
+
+
+def test_a_damaged_graph_is_named_with_the_remedy(converted):
+    converted.write_bytes(bytes(converted.stat().st_size))
+    with pytest.raises(HereaboutsError, match=r"could not be loaded .*Delete .*modèle ü"):
+        Network.for_latency(converted)
 
 
 def test_the_first_items_of_a_process_may_arrive_together(converted):

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hereabouts.core.errors import HereaboutsError
+
 # `import openvino` loads its model converter, which takes 70 ms and sends a usage event. A None here makes an import
 # fail, and OpenVINO does without both. The converter is let in again for a program that wants it; telemetry is not.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -26,7 +28,7 @@ LATENCY_THREADS = 4  # Most cores for one small item: more would take them from 
 _core = openvino.Core()
 
 # The bindings set up their NumPy types on first use, and deadlock over the GIL if two threads get there together.
-_array_lock = threading.Lock()
+_first_run = threading.Lock()
 
 
 def convert(source: Path, target: Path) -> None:
@@ -42,9 +44,16 @@ class Network:
     """A converted graph, compiled for this processor. Any thread may run it."""
 
     def __init__(self, path: Path, settings: dict[str, object], at_once: int) -> None:
-        self._compiled = _compile(path, settings | {"NUM_STREAMS": at_once})
+        try:
+            self._compiled = _compile(path, settings | {"NUM_STREAMS": at_once})
+        except RuntimeError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise HereaboutsError(
+                f"The model could not be loaded ({cause}). Delete {path.parent} to have it set up again."
+            ) from error
         self._pool = ThreadPoolExecutor(at_once)
         self._local = threading.local()
+        self._has_run = False
 
     @classmethod
     def for_throughput(cls, path: Path, cores: int | None) -> "Network":
@@ -63,14 +72,18 @@ class Network:
         return np.concatenate(list(self._pool.map(self._run_one, batch)))
 
     def _run_one(self, item: NDArray[Any]) -> NDArray[np.float32]:
-        with _array_lock:
-            if not hasattr(self._local, "request"):
-                self._local.request = self._compiled.create_infer_request()
-            request = self._local.request
-            request.start_async(item[None])
-        request.wait()
-        with _array_lock:
-            return np.array(request.get_output_tensor().data)
+        with _first_run:
+            if not self._has_run:
+                output = self._infer(item)
+                self._has_run = True
+                return output
+        return self._infer(item)
+
+    def _infer(self, item: NDArray[Any]) -> NDArray[np.float32]:
+        if not hasattr(self._local, "request"):
+            self._local.request = self._compiled.create_infer_request()
+        output: NDArray[np.float32] = self._local.request.infer(item[None])[0]
+        return output
 
 
 def _usable_cores() -> int:
