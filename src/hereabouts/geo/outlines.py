@@ -42,7 +42,7 @@ def parsed(places: Sequence[Place]) -> list[Parsed]:
 def _parse(outline: bytes, lat: float, lon: float) -> Parsed:
     plane, geometry = Plane(lat, lon), shapely.from_wkb(outline)
     flat = shapely.transform(geometry, lambda lon_lat: plane.xy(lon_lat[:, 1], lon_lat[:, 0]))
-    inner = flat.centroid if flat.area else shapely.line_interpolate_point(flat, 0.5, normalized=True)
+    inner = flat.centroid if flat.area else flat.interpolate(0.5, normalized=True)
     if flat.area and not flat.intersects(inner):
         inner = flat.point_on_surface()
     extent_m = float(lengths(shapely.get_coordinates(flat)).max())
