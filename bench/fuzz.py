@@ -156,6 +156,19 @@ def targets(folder: Path, library: Library) -> dict[str, Target]:
     }
 
 
+def fault(error: BaseException) -> str | None:
+    """Where an error arose, unless it is a proper refusal. One that only wraps a slip in our own code is not."""
+    wrapped = isinstance(error, HereaboutsError)
+    cause = error.__cause__ if wrapped else error
+    if cause is None or isinstance(cause, HereaboutsError):
+        return None
+    place = traceback.extract_tb(cause.__traceback__)[-1]
+    slip = isinstance(cause, TypeError | AttributeError | LookupError | ArithmeticError)
+    if wrapped and not (slip and "hereabouts" in Path(place.filename).parts):
+        return None
+    return f"{type(cause).__name__} at {Path(place.filename).name}:{place.lineno}"
+
+
 def findings(target: Target, path: Path, runs: int, rng: random.Random) -> tuple[int, dict[str, bytes]]:
     """How many inputs were accepted, and the shortest input for each different finding."""
     accepted, found = 0, {}
@@ -165,11 +178,8 @@ def findings(target: Target, path: Path, runs: int, rng: random.Random) -> tuple
         try:
             target.run(path)
             accepted += 1
-        except HereaboutsError:
-            pass
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            finding = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+            finding = fault(error)
         if finding := finding or (time.process_time() - start > SLOW_S and "slow"):
             found[finding] = min(content, found.get(finding, content), key=len)
     return accepted, found

@@ -30,12 +30,11 @@ def table(tmp_path):
         "sep=,\nPhoto, Lng, Lat (°), Bearing, Date Time, Note\n"
         ' café.jpg , "-9,25", "38,5", NNE, 7/21/24 2:30 PM, "a\nb"\n',
         "File name\tLat\tLon\tAzimuth\tDate\tTime\rcafé.jpg\t38°30'0\"N\t9° 15' W\t22.5°\t21 Jul 2024\t14:30\r",
-        HEADER + "café.jpg,３８．５,－９．２５,22.5º,2024/7/21 14:30",
         "Datei;Breite;Länge;Richtung;Zeit\ncafé.jpg;38,5 N;9,25 W;-337,5;45494,6041666667\n",
         "SourceFile,GPSLatitude,GPSLongitude,GPSLongitudeRef,GPSImgDirection,DateTimeOriginal\n"
         "café.jpg,38.5,9.25,West,22.5,2024:07:21 14:30:00\n",
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_tables_as_people_save_them(table, text, encoding):
     [row] = (read := table(text, encoding)).rows
@@ -90,6 +89,11 @@ def test_an_ambiguous_table_is_refused_with_its_cause(table, text, message):
 def test_a_csv_about_something_else(table, text):
     with pytest.raises(NotATableError):
         table(text)
+
+
+def test_digits_typed_on_an_east_asian_keyboard(table):
+    [position] = table(HEADER + "東京.jpg,３８．５,－９º 15',,").rows[0].claims.positions
+    assert (position.lat, position.lon) == (38.5, -9.25)
 
 
 def test_a_bad_cell_is_named_and_the_rest_is_used(table):
