@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from hereabouts.core.context import LOCAL_USER, Frame, LatLon, context_of
+from hereabouts.core.errors import HereaboutsError, UsageError
 from hereabouts.core.folders import library_folder
 from hereabouts.core.progress import Progress, silent
-from hereabouts.store.catalog import Catalog
+from hereabouts.store.catalog import CATALOG_NAME, Catalog
 
 if TYPE_CHECKING:
     from hereabouts.core.answer import Answer
-    from hereabouts.core.lessons import Learned, TrainReport
+    from hereabouts.core.exports import ExportReport
+    from hereabouts.core.lessons import Learned, TrainingReset, TrainReport
     from hereabouts.core.reports import AddReport, BackupReport, CheckReport, ForgetReport, Info, RestoreReport, Status
     from hereabouts.indexing.maps import FetchPlan, FetchReport
     from hereabouts.learning.parsers import Parsers
@@ -26,15 +30,36 @@ PathLike = str | Path
 Paths = PathLike | Iterable[PathLike]
 
 
+class AskOptions(TypedDict, total=False):
+    """The options of `Library.ask` that choose the hits."""
+
+    at: LatLon | None
+    heading: float | None
+    now: datetime | None
+    user: str | None
+    frame: Frame | None
+    locale: str | None
+    like: Paths
+    relevant: str | Iterable[str]
+    irrelevant: str | Iterable[str]
+    limit: int
+    cutoff: bool
+
+
 class Library:
-    """A library in `folder`, which is made if need be. One object may serve several threads.
+    """A library in `folder`, which is made if need be, unless `create` is off. One object may serve several threads.
 
     Without a folder it is `HEREABOUTS_LIBRARY`, else one in the platform's data folder. `progress` hears of long work.
     `user` names who acts or asks, and is `local` when left out.
     """
 
-    def __init__(self, folder: PathLike | None = None, *, progress: Progress = silent) -> None:
-        self._catalog = Catalog(library_folder() if folder is None else folder)
+    def __init__(self, folder: PathLike | None = None, *, progress: Progress = silent, create: bool = True) -> None:
+        folder = library_folder() if folder is None else Path(os.path.expanduser(folder))
+        if not create and _is_no_library(folder):
+            raise HereaboutsError(
+                f"There is no library in {folder}: make one with `hereabouts add FOLDER`, or name yours with --library."
+            )
+        self._catalog = Catalog(folder)
         self._progress = progress
         self.folder = self._catalog.folder
 
@@ -132,11 +157,22 @@ class Library:
 
         return check(self._catalog, progress=self._progress)
 
-    def backup(self, file: PathLike) -> BackupReport:
-        """Writes all that people made to one file."""
+    def export(
+        self, question: str, to: PathLike, *, overwrite: bool = False, **options: Unpack[AskOptions]
+    ) -> ExportReport:
+        """Writes all the hits of a question to a `.csv` or `.geojson` file, or copies them to a new or empty folder."""
+        from hereabouts.search.export import export
+
+        options.setdefault("limit", sys.maxsize)
+        ask, user = partial(self.ask, question, **options), _named(options.get("user"))
+        return export(self._catalog, ask, to, overwrite=overwrite, user=user, progress=self._progress)
+
+    def backup(self, file: PathLike, *, overwrite: bool = False) -> BackupReport:
+        """Writes all that people made to one file. `overwrite` replaces an earlier backup, but never another file."""
+        from hereabouts.search.export import check_file
         from hereabouts.store.backup import backup
 
-        return backup(self._catalog, file)
+        return backup(self._catalog, check_file(self._catalog, file, overwrite=overwrite))
 
     def restore(self, file: PathLike) -> RestoreReport:
         """Merges a backup into the library."""
@@ -169,13 +205,16 @@ class Library:
         at: LatLon | None = None,
         radius_m: float | None = None,
         server: str | None = None,
+        refresh: bool = False,
         user: str | None = None,
     ) -> FetchPlan:
         """Which boxes `fetch` would send to which server: for a named area, else around the photos. Sends nothing."""
         from hereabouts.indexing.maps import plan_area, plan_photos
 
         if area is None and at is None:
-            return plan_photos(self._catalog, user=_named(user), server=server)
+            if radius_m is not None:
+                raise UsageError("A radius needs a middle: give a town's name or a position too.")
+            return plan_photos(self._catalog, user=_named(user), server=server, refresh=refresh)
         return plan_area(area or "", at=at, radius_m=radius_m, server=server)
 
     def fetch(self, plan: FetchPlan, *, private: bool | None = None, user: str | None = None) -> FetchReport:
@@ -224,11 +263,12 @@ class Library:
 
         return train(Path(file).expanduser(), self._parsers, context_of(now=now, user=_named(user)), self._progress)
 
-    def reset_training(self) -> int:
-        """Goes back to the shipped weights, and says how many runs of `train` that undid."""
+    def reset_training(self) -> TrainingReset:
+        """Goes back to the shipped weights."""
+        from hereabouts.core.lessons import TrainingReset
         from hereabouts.store.judgments import drop_training
 
-        return drop_training(self._catalog)
+        return TrainingReset(drop_training(self._catalog))
 
     @cached_property
     def _searcher(self) -> Searcher:
@@ -241,6 +281,11 @@ class Library:
         from hereabouts.learning.parsers import Parsers
 
         return Parsers(self._catalog, self._searcher)
+
+
+def _is_no_library(folder: Path) -> bool:
+    """An empty folder counts as an empty library."""
+    return not (os.path.exists(folder / CATALOG_NAME) or (os.path.isdir(folder) and not os.listdir(folder)))
 
 
 def _listed(one_or_many: Paths | None) -> list[str]:

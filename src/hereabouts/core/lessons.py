@@ -35,3 +35,11 @@ class TrainReport(Record):
     """New words, each with the relation that it was learned to mean."""
     skipped: tuple[str, ...]
     """The lines that could not be used, and why."""
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingReset(Record):
+    """A return to the shipped weights."""
+
+    undone: int
+    """How many runs of `train` no longer count."""

@@ -1,0 +1,1 @@
+"""The sample collection. Every place and date in it is staged."""
