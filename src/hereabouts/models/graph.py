@@ -9,7 +9,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from hereabouts.models.runtime import GROUP_SIZE
+from hereabouts.models.runtime import GROUP_SIZE, has_bfloat16
 
 Floats = NDArray[np.float32]
 
@@ -18,11 +18,11 @@ OPSET = 20  # The first with Gelu.
 
 @dataclass(frozen=True, slots=True)
 class Linear:
-    """`x @ weight.T + bias`, with `weight` (outputs, inputs) and `bias` (outputs,). Run in int8 unless `exact`."""
+    """`x @ weight.T + bias`, with `weight` (outputs, inputs) and `bias` (outputs,). Run in int8 unless `floating`."""
 
     weight: Floats
     bias: Floats
-    exact: bool = False
+    floating: bool = False
 
 
 def quantize(matrix: Floats, group_size: int) -> tuple[NDArray[np.int8], Floats]:
@@ -64,10 +64,18 @@ class Graph:
     def to_float(self, x: str | NDArray[Any]) -> str:
         return self.op("Cast", x, to=onnx.TensorProto.FLOAT)
 
+    def to_short_float(self, x: str | NDArray[Any]) -> str:
+        """To bfloat16 where that is faster, for products whose result is not carried from layer to layer."""
+        short = has_bfloat16() and not self._exact
+        return self.op("Cast", x, to=onnx.TensorProto.BFLOAT16) if short else self.to_float(x)
+
     def linear(self, x: str, layer: Linear) -> str:
         """Applies a layer to the last axis."""
-        if self._exact or layer.exact:
+        if self._exact:
             return self.op("Add", self.op("MatMul", x, layer.weight.T), layer.bias)
+        if layer.floating:
+            product = self.op("MatMul", self.to_short_float(x), self.to_short_float(layer.weight.T))
+            return self.op("Add", self.to_float(product), layer.bias)
         # OpenVINO knows this pattern: it keeps the weights in int8 and rounds the inputs, in the same groups, to match.
         steps, scales = quantize(layer.weight, GROUP_SIZE)
         weight = self.reshape(self.op("Mul", self.to_float(steps), scales), *layer.weight.shape)

@@ -86,6 +86,11 @@ class Network:
         return output
 
 
+def has_bfloat16() -> bool:
+    """Whether this processor multiplies bfloat16 itself, which is twice as fast as float32."""
+    return "BF16" in _core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
 def _usable_cores() -> int:
     return int(_core.get_property("CPU", "RANGE_FOR_STREAMS")[1])
 
@@ -93,7 +98,8 @@ def _usable_cores() -> int:
 def _compile(path: Path, settings: dict[str, object]) -> Any:
     settings = settings | {
         "ENABLE_CPU_PINNING": False,  # Decoders share the cores.
-        "INFERENCE_PRECISION_HINT": "f32",  # Left open it is bf16 or, on Arm, f16, and large activations suffer.
+        # "dynamic" keeps the graph's own types. Left open, all is bf16 or, on Arm, f16, and some vectors suffer.
+        "INFERENCE_PRECISION_HINT": "dynamic" if has_bfloat16() else "f32",
         "DYNAMIC_QUANTIZATION_GROUP_SIZE": GROUP_SIZE,
         "CACHE_MODE": "OPTIMIZE_SIZE",  # The cache then refers to the weights and holds no copy of them.
     }

@@ -26,4 +26,4 @@ TEXT_TOWER = "text.xml"
 TOKEN_TABLE = "tokens.npy"
 
 BUILT_BYTES = 520_000_000  # At the peak of a build, while a tower is there in two formats.
-BUILD_NUMBER = 3  # Raise it with any change to the built files, so that caches are built again.
+BUILD_NUMBER = 4  # Raise it with any change to the built files, so that caches are built again.

@@ -107,8 +107,8 @@ def write_picture_tower(weights: Weights, path: Path, *, exact: bool = False) ->
     x = graph.op("Add", x, bias + weights.tensor("embeddings.position_embedding.weight"))
 
     for index, block in enumerate(weights.blocks()):
-        if index == 0:  # Rounding costs more in this one layer than in any other. Keeping it exact takes 2.5 ms.
-            up = replace(block.feed_forward.up, exact=True)
+        if index == 0:  # Rounding costs more in this one layer than in any other.
+            up = replace(block.feed_forward.up, floating=True)
             block = replace(block, feed_forward=replace(block.feed_forward, up=up))
         x = encode(graph, x, block if exact else balance(block, np.load(RANGES)[index].astype(np.float32)))
 

@@ -53,7 +53,7 @@ def attend(graph: Graph, askers: str, tokens: str, layer: Attention) -> str:
     scale = np.float32(head_width**-0.5)
 
     def by_head(x: str, projection: Linear) -> str:
-        heads = graph.reshape(graph.linear(x, projection), 0, 0, layer.heads, head_width)
+        heads = graph.reshape(graph.to_short_float(graph.linear(x, projection)), 0, 0, layer.heads, head_width)
         return graph.op("Transpose", heads, perm=[0, 2, 1, 3])
 
     queries = by_head(askers, replace(layer.query, weight=layer.query.weight * scale, bias=layer.query.bias * scale))
@@ -62,7 +62,7 @@ def attend(graph: Graph, askers: str, tokens: str, layer: Attention) -> str:
     values = by_head(tokens, layer.value)
     shares = graph.op("Softmax", graph.op("MatMul", queries, keys), axis=3)
     gathered = graph.op("Transpose", graph.op("MatMul", shares, values), perm=[0, 2, 1, 3])
-    return graph.linear(graph.reshape(gathered, 0, 0, layer.heads * head_width), layer.out)
+    return graph.linear(graph.to_float(graph.reshape(gathered, 0, 0, layer.heads * head_width)), layer.out)
 
 
 def add_feed_forward(graph: Graph, x: str, norm: Norm, layer: FeedForward) -> str:
