@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -117,6 +118,7 @@ class Library:
     ) -> Answer:
         """Answers a question for someone who stands `at` (lat, lon), facing `heading`, whose clock reads `now`."""
         from hereabouts.search.asking import ask
+        from hereabouts.store.judgments import rejected_hits
 
         context = context_of(at=at, heading=heading, now=now, user=_named(user), frame=frame, locale=locale)
         parser = self._parsers.of(context.user)
@@ -128,6 +130,7 @@ class Library:
                 like=[Path(path).expanduser() for path in _listed(like)],
                 relevant=_listed(relevant),
                 irrelevant=_listed(irrelevant),
+                rejected=rejected_hits(self._catalog, question, context),
                 limit=limit,
                 cutoff=cutoff,
                 explain=explain,
@@ -236,13 +239,14 @@ class Library:
         user: str | None = None,
     ) -> Learned:
         """Records that a place (by name) or a hit (by id) was right or wrong for a question, and learns from it."""
-        from hereabouts.learning.judging import judgment_of
+        from hereabouts.learning.judging import judgment_of, why_idle
         from hereabouts.store.judgments import put_judgment
 
         context = context_of(at=at, heading=heading, now=now, user=_named(user))
         parser = self._parsers.of(context.user)
-        put_judgment(self._catalog, judgment_of(question, self._searcher.open(context), parser, place, hit, right))
-        return self.learned(user=user)
+        scope = self._searcher.open(context)
+        put_judgment(self._catalog, judgment := judgment_of(question, scope, parser, place, hit, right))
+        return replace(self.learned(user=user), notes=why_idle(judgment, self._parsers.shared(), scope))
 
     def learned(self, *, user: str | None = None) -> Learned:
         """What this user's judgments have taught the parser."""

@@ -19,6 +19,7 @@ class Learned(Record):
     """The places that they mean, where several have one name or kind."""
     words: dict[str, str]
     """Their own words, each with the relation that it means."""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

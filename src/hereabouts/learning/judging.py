@@ -43,7 +43,7 @@ def judgment_of(
     form = parser.parse(question, world).readings[0].form
     if hit is not None:
         if not len(scope.snapshot.rows_of([hit])):
-            raise UsageError(f"No moment has the id {hit!r}: take one from the answer (`--json` lists them).")
+            raise UsageError(f"No moment has the id {hit!r}: take one from the answer (each hit shows its own).")
         return Judgment(question, context, right, hit=hit)
     assert place is not None
     meant = world.places_called(place)
@@ -56,6 +56,14 @@ def judgment_of(
         )
     pinned = shown[0] if shown else meant[0] if len(meant) == 1 else None
     return Judgment(question, context, right, (pinned and pinned.name) or place, pinned.id if pinned else None)
+
+
+def why_idle(judgment: Judgment, shared: Parser, scope: Scope) -> tuple[str, ...]:
+    """Says so when a place is called right that no habit would make an answer."""
+    if not judgment.right or any(candidate.credit > _ABSENT for candidate in _beam(judgment, shared, scope)):
+        return ()
+    hint = "" if scope.context.at else " If it depends on where you stood, give --at and --heading."
+    return (f"The judgment is kept, but no way of reading the question gives that answer, so it taught nothing.{hint}",)
 
 
 def replay(

@@ -11,8 +11,9 @@ from hereabouts.core.context import Context
 from hereabouts.core.errors import HereaboutsError, UnreadableFileError, UsageError
 from hereabouts.language.sentence import check_length
 from hereabouts.learning.pairs import Outcome, Pair
-from hereabouts.media.coordinates import angle, number
+from hereabouts.media.coordinates import number
 from hereabouts.media.limits import MAX_TABLE_BYTES, check_size, reading
+from hereabouts.media.position_text import read_position
 from hereabouts.media.spreadsheet import header_key, read_sheet
 from hereabouts.search.evidence import Evidence
 from hereabouts.search.searcher import Searcher
@@ -83,15 +84,9 @@ def _json_lines(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
 def _context(cells: Mapping[str, object], asker: Context) -> Context:
     given = {field: value for field, value in cells.items() if value not in (None, "")}
     position = given.get("at") or [given[field] for field in ("lat", "lon") if field in given]
-    if isinstance(position, str):
-        position = re.split(r"\s*;\s*|,\s+" if position.count(",") != 1 else r",", position.strip("()[] "))
-    at = None
-    if position:
-        parts = [str(part).replace(",", ".") for part in position] if isinstance(position, list) else []
-        lat, lon = (angle(parts[0], "NS"), angle(parts[1], "EW")) if len(parts) == 2 else (None, None)
-        if lat is None or lon is None:
-            raise _BadLineError(f"{position} is not a position: give a latitude and a longitude")
-        at = (lat, lon)
+    at = read_position("; ".join(map(str, position)) if isinstance(position, list) else str(position))
+    if position and at is None:
+        raise _BadLineError(f"{position} is not a position: give a latitude and a longitude")
     heading_deg = number(str(given["heading"]).replace(",", ".").rstrip("° ")) if "heading" in given else None
     if "heading" in given and heading_deg is None:
         raise _BadLineError(f"{given['heading']!r} is not a heading: give degrees clockwise from north")

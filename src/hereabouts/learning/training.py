@@ -24,6 +24,8 @@ from hereabouts.store.judgments import put_training
 ROUNDS = 4
 L2 = 0.1
 """The penalty on weights. More keeps rare features small; less fits the pairs at hand more closely."""
+MARGIN = 3.0
+"""A wrong tree must lose by this much for each phrase that it ignores, as that is the worst way to be wrong."""
 HELD_OUT_SHARE = 0.25
 FEWEST_QUESTIONS = 4
 """With fewer, none could be held out to check the result on."""
@@ -52,7 +54,8 @@ class Exercise:
                 found = outcome(reading.form, scope, self.pair.answer)
                 earned = self._credits[reading.form] = credit(found, self.pair)
             fitted = sum(learned.get(feature, 0.0) * count for feature, count in reading.features.items())
-            yield Candidate(reading.features, earned, reading.score - fitted)
+            margin = MARGIN * len(reading.ignored) if earned == 0 else 0.0
+            yield Candidate(reading.features, earned, reading.score - fitted + margin)
 
 
 def train_parser(

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from hereabouts.core.answer import Answer, Explanation, Feature, Tree, Trigger
 from hereabouts.core.errors import UsageError
 from hereabouts.core.form import Form
 from hereabouts.language.grammar import HOLE, Weights
-from hereabouts.language.parser import Parse, Parser
+from hereabouts.language.parser import Parse, Parser, Reading
 from hereabouts.search.answering import answer
+from hereabouts.search.evaluate import denote
 from hereabouts.search.evidence import Evidence
 from hereabouts.search.reading import describe
 from hereabouts.search.scope import Scope
@@ -29,11 +31,12 @@ def ask(
     like: Sequence[Path] = (),
     relevant: Sequence[str] = (),
     irrelevant: Sequence[str] = (),
+    rejected: Sequence[str] = (),
     limit: int = 20,
     cutoff: bool = True,
     explain: bool = False,
 ) -> Answer:
-    """Answers a question."""
+    """Answers a question. `rejected` are the hits that the asker once judged wrong for it."""
     if not (question.strip() or like or relevant):
         raise UsageError(
             'The question is empty: ask something, such as "dogs last summer", or give an example with --like.'
@@ -41,29 +44,38 @@ def ask(
     # A terminal hands on bytes that are not UTF-8 as lone surrogates, which neither SQLite nor the model takes.
     question = question.encode(errors="replace").decode()
     parse = parser.parse(question, Evidence(scope))
-    best, *others = parse.readings
+    best = parse.readings[0]
+    rejected = scope.snapshot.ids(scope.snapshot.rows_of(hit for hit in rejected if hit not in relevant))
     found = answer(
         question,
         best.form,
         scope,
         like=like,
         relevant=relevant,
-        irrelevant=irrelevant,
+        irrelevant=[*irrelevant, *rejected],
         limit=limit,
         cutoff=cutoff,
         explain=explain,
     )
-    close = (describe(other.form, scope) for other in others if other.probability >= CLOSE_ODDS * best.probability)
-    found = replace(
-        found,
-        notes=(*_notes(parse, scope), *found.notes),
-        alternative=next((reading for reading in close if reading != describe(best.form, scope)), None),
-    )
-    return (
-        replace(found, explanation=_explained(parse, parser.weights, scope, found.explanation or Explanation()))
-        if explain
-        else found
-    )
+    notes = (*_notes(parse, scope), *found.notes)
+    if rejected:
+        notes += (f"Left out, because you judged them wrong for this question: {len(rejected):,}.",)
+    explanation = _explained(parse, parser.weights, scope, found.explanation or Explanation()) if explain else None
+    return replace(found, notes=notes, alternative=_second_reading(parse, scope), explanation=explanation)
+
+
+def _second_reading(parse: Parse, scope: Scope) -> str | None:
+    """The next reading that is nearly as likely and would give another answer."""
+    best, *others = parse.readings
+
+    def gist(form: Form) -> object:
+        denotation = denote(form, scope)
+        return denotation.value, denotation.places, None if denotation.places else denotation.matches.rows.tobytes()
+
+    for other in takewhile(lambda other: other.probability >= CLOSE_ODDS * best.probability, others):
+        if (words := describe(other.form, scope)) != describe(best.form, scope) and gist(other.form) != gist(best.form):
+            return words
+    return None
 
 
 def _notes(parse: Parse, scope: Scope) -> list[str]:
@@ -76,7 +88,7 @@ def _notes(parse: Parse, scope: Scope) -> list[str]:
         if name in described and sentence.roles[start] == "#word" and not Evidence(scope).is_tagged(name):
             notes.append(
                 f'"{name}" is no place or person that this library knows, so it was searched for by its looks. '
-                "If it is a place, add a map that has it, or name it with `hereabouts place name`."
+                "If it is a place, add a map that has it, or name it with `hereabouts place name NAME --at LAT,LON`."
             )
     if reading.ignored:
         notes.append("Not understood, so not applied: " + ", ".join(f'"{words}"' for words in reading.ignored) + ".")
@@ -84,7 +96,13 @@ def _notes(parse: Parse, scope: Scope) -> list[str]:
 
 
 def _explained(parse: Parse, weights: Weights, scope: Scope, planned: Explanation) -> Explanation:
-    best, *others = parse.readings
+    # Readings that come to the same words are one: the usual frame is always one of the four.
+    distinct: dict[str, Reading] = {}
+    for reading in parse.readings:
+        first = distinct.setdefault(words := describe(reading.form, scope), reading)
+        if first is not reading:
+            distinct[words] = replace(first, probability=first.probability + reading.probability)
+    best, *others = distinct.values()
     margin = best.features.copy()
     margin.subtract(others[0].features if others else {})
     deciding = [Feature(name, round(weights.get(name, 0.0) * count, 2)) for name, count in margin.items()]
@@ -96,8 +114,8 @@ def _explained(parse: Parse, weights: Weights, scope: Scope, planned: Explanatio
             for start, end, rule, _ in sorted(parse.triggers, key=lambda trigger: (trigger.start, trigger.end))
         ),
         trees=tuple(
-            Tree(str(reading.form), describe(reading.form, scope), round(reading.probability, 4))
-            for reading in parse.readings[:_TREES_EXPLAINED]
+            Tree(str(reading.form), words, round(reading.probability, 4))
+            for words, reading in list(distinct.items())[:_TREES_EXPLAINED]
         ),
         features=tuple(feature for feature in deciding[:_FEATURES_EXPLAINED] if feature.contribution),
     )

@@ -32,7 +32,7 @@ def put_judgment(catalog: Catalog, judgment: Judgment) -> None:
     lat, lon = context.at or (None, None)
     asked = (
         context.user,
-        judgment.question,
+        _storable(judgment.question),
         lat,
         lon,
         context.heading_deg,
@@ -65,6 +65,16 @@ def judgments_of(catalog: Catalog, user: str) -> list[Judgment]:
         )
         for key, question, now, lat, lon, heading_deg, place, place_id, hit, right in rows
     ]
+
+
+def rejected_hits(catalog: Catalog, question: str, context: Context) -> list[str]:
+    """The hits that the asker judged wrong for this question, asked from this spot."""
+    rows = catalog.db.execute(
+        "SELECT hit FROM made_judgments WHERE user = ? AND question = ? AND (lat, lon, heading_deg) IS (?, ?, ?) "
+        "AND hit IS NOT NULL AND NOT is_right",
+        (context.user, _storable(question), *(context.at or (None, None)), context.heading_deg),
+    )
+    return [hit for (hit,) in rows]
 
 
 def count_judgments(catalog: Catalog, user: str) -> int:
@@ -124,6 +134,10 @@ def drop_training(catalog: Catalog) -> int:
     """Goes back to the shipped weights, and says how many runs that undid."""
     with catalog.transaction() as db:
         return db.execute("DELETE FROM made_training").rowcount
+
+
+def _storable(question: str) -> str:
+    return question.strip().encode(errors="replace").decode()
 
 
 def _timestamp() -> str:

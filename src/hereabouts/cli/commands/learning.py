@@ -52,7 +52,7 @@ def _judge(args: Namespace) -> None:
 def _show_learned(screen: Screen, learned: Learned) -> None:
     from hereabouts.geo.frames import FRAME_WORDS
 
-    screen.line(Span(f"{learned.user} has made {words.counted(learned.judgments, 'judgment')}.", "bold"))
+    screen.line(Span(f"Learned from {words.counted(learned.judgments, 'judgment')} by {learned.user}:", "bold"))
     for frame, meaning in FRAME_WORDS.items():
         if frame == learned.frame:
             screen.line(f"Left, right, front and back of a place are read {meaning} (the {frame} frame).")
@@ -62,7 +62,9 @@ def _show_learned(screen: Screen, learned: Learned) -> None:
         screen.line(f"Preferred to their namesakes: {'; '.join(learned.places)}.")
     show_words(screen, learned.words)
     if not (learned.frame or learned.near != 1 or learned.places or learned.words):
-        screen.line("Questions are read in the usual way.")
+        screen.line("Nothing that differs from the usual reading.")
+    for note in learned.notes:
+        screen.line(note)
 
 
 def _train(args: Namespace) -> None:

@@ -5,7 +5,7 @@ CREATE TABLE made_judgments (
     key TEXT PRIMARY KEY,
     user TEXT NOT NULL,
     made_at TEXT NOT NULL,
-    question TEXT NOT NULL,
+    question TEXT NOT NULL COLLATE NOCASE,
     now TEXT NOT NULL,
     lat REAL,
     lon REAL,
