@@ -20,6 +20,8 @@ from hereabouts import Library
 from hereabouts.core.answer import Answer
 
 NOW = datetime(2026, 9, 15, 12)
+LIKELY = 0.5
+"""A hit from this score up must show a listed place. Those below allow for a compass error that the sample lacks."""
 
 Stance = tuple[Point, float]
 """Where the asker stands, and their heading."""
@@ -105,7 +107,8 @@ def _of_places(answer: Answer, shown: Mapping[str, set[str]], expected: Places) 
     seen = {hit.path.name: shown.get(hit.path.name, set()) for hit in answer.hits}
     if not seen or next(iter(seen.values())).isdisjoint(expected.first):
         yield f"the first of the hits {list(seen)} should show one of {list(expected.first)}"
-    if blank := [name for name, places in seen.items() if places.isdisjoint(names)]:
+    likely = [hit.path.name for hit in answer.hits if hit.score >= LIKELY]
+    if blank := [name for name in likely if seen[name].isdisjoint(names)]:
         yield f"{blank} show none of the places listed"
 
 

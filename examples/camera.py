@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from examples import drawings
-from examples.campus import AVENUE, BUILDINGS, SPOTS, TREES, Point
+from examples.campus import AVENUE, AVENUE_NAME, BUILDINGS, GROUNDS, GROUNDS_NAME, SPOTS, TREES, Point
 
 FOCAL_LENGTH_35MM = 28
 SIZE = (720, 480)
@@ -51,7 +51,7 @@ def photograph(pose: Pose) -> tuple[Image.Image, set[str]]:
     across = (np.arange(_WIDTH) + 0.5 - _WIDTH / 2) / _FOCAL_PIXELS
     rays = np.array([sin + across * cos, cos - across * sin])  # (2, width): east and north for each metre of depth.
     rise = (_HORIZON - 0.5 - np.arange(_HEIGHT))[:, None] / _FOCAL_PIXELS
-    pixels = _backdrop(pose, rays, rise)
+    pixels, ground_names = _backdrop(pose, rays, rise)
     depths, owners = np.full((_HEIGHT, _WIDTH), np.inf), np.full((_HEIGHT, _WIDTH), -1)
     panels = list(_panels(pose, (cos, -sin)))
     for number, panel in enumerate(panels):
@@ -80,7 +80,7 @@ def photograph(pose: Pose) -> tuple[Image.Image, set[str]]:
         flakes = ImageDraw.Draw(picture)
         for x, y, size in np.random.default_rng(0).random((_FLAKES, 3)).tolist():
             flakes.circle((x * _WIDTH, y * _HEIGHT), 1.5 + 3.5 * size**2, "white")
-    return picture.resize(SIZE, Image.Resampling.BILINEAR), names
+    return picture.resize(SIZE, Image.Resampling.BILINEAR), names | ground_names
 
 
 def _panels(pose: Pose, right: Point) -> Iterator[_Panel]:
@@ -96,8 +96,8 @@ def _panels(pose: Pose, right: Point) -> Iterator[_Panel]:
         yield _Panel(name, (x - dx, y - dy), (x + dx, y + dy), drawing)
 
 
-def _backdrop(pose: Pose, rays: Floats, rise: Floats) -> NDArray[np.uint8]:
-    """The sky and the ground, (height, width, 3)."""
+def _backdrop(pose: Pose, rays: Floats, rise: Floats) -> tuple[NDArray[np.uint8], set[str]]:
+    """The sky and the ground, (height, width, 3), and the names of the ground in view."""
     low, high = ((226, 230, 236), (160, 172, 190)) if pose.snow else ((205, 228, 245), (70, 135, 215))
     pixels = np.empty((_HEIGHT, _WIDTH, 3), np.uint8)
     pixels[:_HORIZON] = (low + np.subtract(high, low) * rise[:_HORIZON] / rise[0])[:, None]
@@ -110,4 +110,5 @@ def _backdrop(pose: Pose, rays: Floats, rise: Floats) -> NDArray[np.uint8]:
     summer = [(104, 158, 78), (198, 190, 176), (186, 178, 164), (92, 94, 100)]
     winter = [(244, 247, 251), (238, 242, 248), (235, 239, 246), (196, 200, 208)]
     pixels[_HORIZON:] = np.array(winter if pose.snow else summer, np.uint8)[ground]
-    return pixels
+    on_campus = (x > GROUNDS[0]) & (y > GROUNDS[1]) & (x < GROUNDS[2]) & (y < GROUNDS[3])
+    return pixels, {name for name, seen in ((GROUNDS_NAME, on_campus), (AVENUE_NAME, ground == 3)) if seen.any()}

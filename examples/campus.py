@@ -82,6 +82,7 @@ SPOTS = (
     Spot("Sculpture", (67, -34), "sculpture", {"tourism": "artwork", "artwork_type": "sculpture"}),
     Spot("Campus", (112, 27), "bus stop", {"highway": "bus_stop"}),
 )
+GROUNDS_NAME, AVENUE_NAME = "University Campus", "Linden Avenue"
 GROUNDS: Box = (-195, -100, 130, 100)
 AVENUE: tuple[Point, Point] = ((-125, 20), (125, 20))
 TREES: tuple[Point, ...] = (
@@ -130,8 +131,8 @@ def osm() -> bytes:
         node(spot.at, name=spot.name, **spot.tags)
     west, south, east, north = GROUNDS
     ring = [node(corner) for corner in ((west, south), (east, south), (east, north), (west, north))]
-    way([*ring, ring[0]], {"amenity": "university", "name": "University Campus"})
-    way([node(end) for end in AVENUE], {"highway": "residential", "name": "Linden Avenue"})
+    way([*ring, ring[0]], {"amenity": "university", "name": GROUNDS_NAME})
+    way([node(end) for end in AVENUE], {"highway": "residential", "name": AVENUE_NAME})
 
     root = ElementTree.Element("osm", version="0.6", generator="Hereabouts sample: an invented campus")
     root.extend(nodes + ways)

@@ -18,7 +18,7 @@ _SAMPLE_QUESTIONS = [
     ["when did I last photograph a rocket?"],
     ["which building is left of MPI-INF?", *_ON_THE_SQUARE],
     ["what is behind me?", *_ON_THE_SQUARE],
-    ["the bus stop in the snow"],
+    ["photos of the bus stop in winter"],
     ["what happened here yesterday?", *_ON_THE_SQUARE],
 ]
 _ANY_QUESTIONS = [["people outdoors"], ["food"], ["how many photos did I take last year?"]]

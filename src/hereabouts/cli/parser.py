@@ -17,7 +17,7 @@ _EXAMPLES = """examples:
 
 `hereabouts COMMAND --help` lists a command's options."""
 
-_SIGNED_OPTIONS = ("--at", "--heading", "--clock-offset")
+_SIGNED_OPTIONS = ("--at", "--heading", "--clock-offset", "--limit", "--radius")
 _SIGNED_VALUE = re.compile(r"-[\d.]")
 
 

@@ -78,6 +78,8 @@ class Screen:
                     start += [cell, " " * (_GAP + (width - self._cells(cell) if fits else 0))]
             if self.is_terminal and fits and not any(isinstance(cell, Path) for cell in (*cells, last)):
                 self._hanging((" " * indent, *start), self._styled([last]))
+            elif self.is_terminal and not fits and not isinstance(last, Path):
+                self._hanging((" " * indent,), self._styled([*start, last]), further=_GAP)
             else:
                 self.line(*start, last, indent=indent)
 
@@ -93,12 +95,12 @@ class Screen:
     def _cells(self, part: Part) -> int:
         return self._styled([part]).cell_len if self.is_terminal else len(_plain(part))
 
-    def _hanging(self, start: Sequence[Part], body: Text) -> None:
+    def _hanging(self, start: Sequence[Part], body: Text, further: int = 0) -> None:
         margin = self._styled(start)
-        for line in body.wrap(self.console, max(self.width - margin.cell_len, 1), overflow="fold"):
+        for line in body.wrap(self.console, max(self.width - margin.cell_len - further, 1), overflow="fold"):
             line.rstrip()
             self.console.print(margin + line, soft_wrap=True)
-            margin = self._styled([" " * margin.cell_len])
+            margin, further = self._styled([" " * (margin.cell_len + further)]), 0
 
     def _styled(self, parts: Iterable[Part]) -> Text:
         from rich.style import Style

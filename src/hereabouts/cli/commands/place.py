@@ -99,7 +99,11 @@ def _show_plan(screen: Screen, plan: FetchPlan) -> None:
         screen.line("Only these boxes (south, west, north, east) leave this machine, for ", Span(plan.server, "bold"))
     screen.table(
         (
-            (f"{area.south:g}, {area.west:g}, {area.north:g}, {area.east:g}", f"{area.km2:.1f} km²", area.label)
+            (
+                ", ".join(f"{side:.10g}" for side in (area.south, area.west, area.north, area.east)),
+                f"{area.km2:.1f} km²",
+                area.label,
+            )
             for area in plan.areas
         ),
         indent=2,
