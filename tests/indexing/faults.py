@@ -26,6 +26,10 @@ def act(job):
     if job.name == "hang in C":
         job.marker.write_text(str(os.getpid()))
         ctypes.PyDLL(None).sleep(600)  # It holds the interpreter's lock, so no Python thread can end the process.
+    if job.name == "wait":
+        job.marker.touch()
+        while job.marker.exists():
+            time.sleep(0.02)
     if job.name == "raise":
         raise ZeroDivisionError("odd")
     if job.name == "drive":

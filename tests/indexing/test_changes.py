@@ -129,9 +129,9 @@ def test_an_unplugged_drive_loses_nothing(catalog, photos, tmp_path, left_behind
     assert moments(catalog)["a.jpg"].offline
 
     report = add_facts(catalog, top)
-    assert (report.removed, report.offline) == (0, (drive,))
+    assert (report.removed, [path.is_relative_to(drive) for path in report.offline]) == (0, [True])
     assert "nothing in it was removed" in report.notes[0]
-    assert add_facts(catalog, top).offline == (drive,)
+    assert add_facts(catalog, top).offline == report.offline
 
     shutil.rmtree(drive, ignore_errors=True)
     (tmp_path / "away").rename(drive)

@@ -7,11 +7,14 @@ from contextlib import closing
 
 import pytest
 
+from hereabouts.indexing.add import add
 from hereabouts.indexing.describe import info
 from hereabouts.store.catalog import Catalog
 from tests.indexing.scenes import LISBON, TOKYO, add_facts, moments, state_of, write_track, write_xmp
+from tests.media import files
 from tests.photos import write_photo
 
+NOON = "2024:07:01 12:00:00"
 NORTHWARDS = [(38.710, -9.13), (38.711, -9.13), (38.712, -9.13)]
 
 
@@ -75,6 +78,33 @@ def test_a_neighbour_in_another_folder_lends_its_zone_for_as_long_as_it_is_there
     assert info(catalog, indoors).taken_utc is None
 
 
+def test_a_pair_is_one_moment_whichever_half_comes_or_goes(catalog, photos):
+    raw = files.dng(photos / "a.dng", NOON)
+    write_xmp(photos / "a.dng.xmp", "heron")
+    add_facts(catalog, raw)
+    raw_id = moments(catalog)["a.dng"].id
+    jpeg = files.photo(photos / "a.jpg", NOON, Model="Body")
+    still = files.photo(photos / "live.heic", NOON, MakerNote=files.apple_note("ONE"))
+    clip = files.video(photos / "live.mov", apple_content__identifier="ONE")
+    assert add(catalog, [photos]).embedded == 2
+
+    snapshot = catalog.snapshot()
+    assert set(moments(catalog)) == {"a.jpg", "live.heic"}
+    assert (
+        snapshot.rows_of([raw_id]).tolist()
+        == snapshot.rows_with_words("tags", "heron").tolist()
+        == [snapshot.row_of_path(jpeg)]
+    )
+    assert (info(catalog, clip).id, info(catalog, clip).same_moment) == (info(catalog, still).id, (still,))
+
+    jpeg.unlink(), still.unlink()
+    assert add(catalog, [photos]).embedded == 2
+    assert moments(catalog)["a.dng"].id == raw_id
+    assert info(catalog, clip).to_dict()["shots"] == [
+        {"start_s": 0, "end_s": 1, "boundary": "start", "motion": None, "speech": None}
+    ]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_library_that_followed_many_changes_equals_one_made_afresh(catalog, photos, tmp_path, seed):
     choose = random.Random(seed)
@@ -86,7 +116,7 @@ def test_a_library_that_followed_many_changes_equals_one_made_afresh(catalog, ph
     for step in range(60):
         target, action = somewhere(".jpg"), choose.randrange(9)
         target.parent.mkdir(parents=True, exist_ok=True)
-        files = sorted(path for path in photos.glob("*/**/*.*"))
+        present = sorted(photos.glob("*/**/*.*"))
         if action < 3:
             taken = f"2024-07-{choose.randint(10, 12)}T{choose.choice([11, 19])}:01"
             write_photo(
@@ -98,8 +128,8 @@ def test_a_library_that_followed_many_changes_equals_one_made_afresh(catalog, ph
             target.with_suffix(".csv").write_text(f"file,lat,lon\n{somewhere('.jpg').name},35.{step},139.5\n")
         elif action == 5:
             write_xmp(target.with_suffix(".xmp"), f"word{step}")
-        elif files:
-            source = choose.choice(files)
+        elif present:
+            source = choose.choice(present)
             if action == 6:
                 source.unlink()
             elif (other := target.with_suffix(source.suffix)) != source:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -63,6 +64,19 @@ def test_forget_leaves_no_byte_of_a_folder_behind(full, tmp_path):
     assert not any(found())
     assert secret.exists()
     assert state_of(full.folder) == before
+
+
+def test_an_interrupted_forget_can_be_run_again(catalog, photos):
+    write_photo(photos / "quokka.jpg")
+    add_facts(catalog, photos)
+    catalog.db.set_trace_callback(lambda statement: statement == "VACUUM" and catalog.db.interrupt())
+    with pytest.raises(sqlite3.OperationalError, match="interrupted"):
+        forget(catalog, [photos])
+    catalog.db.set_trace_callback(None)
+    forget(catalog, [photos])
+    assert not any(b"quokka" in path.read_bytes() for path in catalog.folder.glob("catalog*"))
+    with pytest.raises(HereaboutsError, match="not in the library"):
+        forget(catalog, [photos])
 
 
 def test_forget_takes_back_what_a_track_gave_and_keeps_what_a_copy_needs(full, holiday):
@@ -188,6 +202,8 @@ def test_restoring_merges_and_never_loses(catalog, tmp_path):
         (lambda text: text.replace('"lat"', '"lot"'), "damaged"),
         (lambda text: text.replace("49.0", "null"), "damaged"),
         (lambda text: text.replace("49.0", '"north"'), "damaged"),
+        (lambda text: text.replace("49.0", "Infinity"), "damaged"),
+        (lambda text: text.replace('"name": "home"', '"name": {"hex": "00"}'), "damaged"),
         (lambda text: text.replace('"inheritance"', '"x; DROP TABLE file"'), "damaged"),
         (lambda text: json.dumps(json.loads(text) | {"hereabouts_backup": 99}), "newer"),
     ],

@@ -1,3 +1,4 @@
+import signal
 import sys
 import time
 from contextlib import closing
@@ -9,6 +10,8 @@ from hereabouts.core.errors import HereaboutsError
 from hereabouts.indexing.workers import Failure, Workers
 from tests.indexing.faults import Job, act
 from tests.indexing.scenes import start_script
+
+ROOT = str(Path(__file__).parents[2])
 
 
 def test_every_job_gets_its_answer_whatever_the_others_do(tmp_path):
@@ -23,6 +26,25 @@ def test_every_job_gets_its_answer_whatever_the_others_do(tmp_path):
     assert "within 3 seconds" in results["hang"].reason
     assert results["raise"] == Failure("it cannot be read (ZeroDivisionError: odd)", lasting=True)
     assert results["drive"] == Failure("it cannot be read (Input/output error)", lasting=False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_time_spent_suspended_is_not_held_against_a_file(tmp_path):
+    body = """
+        from pathlib import Path
+        from hereabouts.indexing.workers import Workers
+        from tests.indexing.faults import Job, act
+        print(*(result for _, result in Workers(4).run(act, [Job("wait", Path(sys.argv[2]))], ahead=1)))
+    """
+    marker = tmp_path / "waiting"
+    with start_script(tmp_path, body, tmp_path / "library", marker, PYTHONPATH=ROOT) as parent:
+        assert comes_true(marker.exists)
+        parent.send_signal(signal.SIGSTOP)
+        time.sleep(4.5)
+        parent.send_signal(signal.SIGCONT)
+        time.sleep(0.3)
+        marker.unlink()
+        assert parent.communicate(timeout=60)[0] == "WAIT\n"
 
 
 def test_files_are_not_blamed_when_workers_cannot_start(tmp_path, monkeypatch):
@@ -42,9 +64,7 @@ def test_a_busy_worker_ends_when_its_parent_is_killed(tmp_path, how, patience_s)
         list(Workers({patience_s}).run(act, [Job({how!r}, Path(sys.argv[2]))], ahead=1))
     """
     marker = tmp_path / "pid"
-    with start_script(
-        tmp_path, body, tmp_path / "library", marker, PYTHONPATH=str(Path(__file__).parents[2])
-    ) as parent:
+    with start_script(tmp_path, body, tmp_path / "library", marker, PYTHONPATH=ROOT) as parent:
         assert comes_true(lambda: marker.exists() and marker.read_text())
         assert is_running(marker.read_text())
         parent.kill()

@@ -19,15 +19,19 @@ from hereabouts.store.columns import save_columns
 from hereabouts.store.maps import list_maps
 from hereabouts.store.paths import at_or_under, canonical, files_at_or_under, path_list
 
+_UNFINISHED = "forgetting"  # While this file exists, paths that are gone from the catalog may still have traces.
+
 
 def forget(catalog: Catalog, paths: Iterable[str | Path], *, user: str = LOCAL_USER) -> ForgetReport:
     """Forgets what `user` added at or under the paths, which need not exist any more. What people made stays."""
     targets = sorted(set(map(canonical, path_list(paths))))
     with indexing(catalog):
         before = catalog.snapshot(user).size
+        unfinished = catalog.folder / _UNFINISHED
         with catalog.transaction() as db:
             folders = Folders(db)
-            own = {path: _own_files(catalog, folders, path, user) for path in targets}
+            own = {path: _own_files(catalog, folders, path, user, unfinished.exists()) for path in targets}
+            unfinished.touch()
             files = sorted({file_id for each in own.values() for file_id in each})
             remove_files(db, files)
             notes = [note for path in targets for note in _drop_entries(db, folders, path, user)]
@@ -35,10 +39,11 @@ def forget(catalog: Catalog, paths: Iterable[str | Path], *, user: str = LOCAL_U
         refresh(catalog)
         collect_content(catalog)
         notes += _erase_traces(catalog)
+        unfinished.unlink()
         return ForgetReport(tuple(targets), len(files), before - catalog.snapshot(user).size, maps, tuple(notes))
 
 
-def _own_files(catalog: Catalog, folders: Folders, path: Path, user: str) -> list[int]:
+def _own_files(catalog: Catalog, folders: Folders, path: Path, user: str, resumed: bool) -> list[int]:
     files, values = files_at_or_under(path)
     rows = catalog.db.execute(
         f"SELECT f.id, o.owner, o.private FROM file f JOIN folder o ON o.id = f.folder_id WHERE f.id IN ({files})",
@@ -50,6 +55,8 @@ def _own_files(catalog: Catalog, folders: Folders, path: Path, user: str) -> lis
         return own
     if owners := sorted({owner for _, owner, private in rows if not private}):
         raise HereaboutsError(f"{path} was added by {owners[0]}: forget it as that user, with --user.")
+    if resumed:
+        return []
     raise HereaboutsError(f"{path} is not in the library, so nothing was forgotten: `status` lists what is.")
 
 

@@ -62,4 +62,10 @@ def collect_content(catalog: Catalog) -> None:
         slots = db.execute(f"SELECT id FROM embedding WHERE content_id IN ({unheld}) ORDER BY id")
         catalog.vectors.wipe(np.fromiter((row[0] for row in slots), np.int32))
         db.execute(f"DELETE FROM content WHERE id IN ({unheld})")
-        db.execute("DELETE FROM released")
+        # What only a moment holds stays listed: that moment belongs to an edit whose run was interrupted.
+        db.execute(
+            """
+            DELETE FROM released AS r WHERE EXISTS (SELECT 1 FROM file WHERE content_id = r.content_id)
+            OR NOT EXISTS (SELECT 1 FROM content WHERE id = r.content_id)
+            """
+        )

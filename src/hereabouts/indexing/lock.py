@@ -17,13 +17,13 @@ def indexing(catalog: Catalog, progress: Progress = silent) -> Iterator[None]:
     try:
         while not _acquired(lock, timeout_s=1):
             progress(Step("Waiting for another run to finish", 0, None))
-        with catalog.explained():
+        with catalog.explained(), catalog.without_flushing():
             yield
     except OSError as error:
         if isinstance(error, BrokenPipeError):  # The caller's progress display, not the disk.
             raise
         raise HereaboutsError(
-            f"The library in {catalog.folder} cannot be written to ({error.strerror or error}). "
+            f"{error.filename or catalog.folder} cannot be written to ({error.strerror or error}). "
             "Nothing is lost: make room on its disk, check its permissions, and run the command again."
         ) from error
     finally:

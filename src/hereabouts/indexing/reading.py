@@ -109,7 +109,9 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
 
 
 def _content_id(db: sqlite3.Connection, content_hash: bytes) -> int:
-    row = db.execute("SELECT id FROM content WHERE hash = ?", (content_hash,)).fetchone()
+    row = db.execute("SELECT id, problem FROM content WHERE hash = ?", (content_hash,)).fetchone()
+    if row and row[1]:  # The file, or its reader, is not as it was when decoding failed.
+        db.execute("UPDATE content SET problem = NULL WHERE id = ?", row[:1])
     if row is None:
         row = db.execute("INSERT INTO content (hash, fresh) VALUES (?, 1) RETURNING id", (content_hash,)).fetchone()
     return int(row[0])

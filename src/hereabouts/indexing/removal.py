@@ -16,7 +16,7 @@ def moved_folders(db: sqlite3.Connection, changes: Changes) -> Iterator[int]:
     Such a folder's inode has turned up under another name, and so has every picture in it. Either alone could be
     another drive.
     """
-    for path, inode in db.execute("SELECT path, inode FROM folder JOIN directory USING (path)").fetchall():
+    for path, inode in db.execute("SELECT path, inode FROM folder CROSS JOIN directory USING (path)").fetchall():
         if inode in changes.inodes and not os.path.exists(path):
             files, values = files_at_or_under(Path(os.fsdecode(path)))
             stranded = f"""

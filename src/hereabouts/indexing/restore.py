@@ -8,7 +8,7 @@ from hereabouts.core.reports import RestoreReport
 from hereabouts.indexing.folders import Folder, Folders
 from hereabouts.indexing.lock import indexing
 from hereabouts.indexing.refresh import refresh
-from hereabouts.store.backup import Row, merge, not_a_backup, read_backup
+from hereabouts.store.backup import Row, check_types, merge, not_a_backup, read_backup
 from hereabouts.store.catalog import Catalog
 
 
@@ -56,6 +56,7 @@ def restore(catalog: Catalog, file: str | Path) -> RestoreReport:
 
 def _restore_folders(db: sqlite3.Connection, rows: list[Row]) -> list[str]:
     """A folder that is added after the restore is private again without being told."""
+    check_types(db, "folder", rows)
     folders, notes = Folders(db), []
     for row in rows:
         saved = Folder(0, os.fsdecode(row["path"]), row["owner"], bool(row["private"]), float(row["clock_offset_s"]))

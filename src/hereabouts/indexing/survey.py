@@ -63,9 +63,8 @@ class Survey:
         """Surveys a folder and all below it."""
         changes, known = self.changes, self._known(top)
         found_before, gone_before = changes.seen.total() + changes.placeholders, len(changes.gone)
-        offline_before = list(changes.offline)
         listed: dict[str, bool] = {}  # Whether what is missing below each directory has really been deleted.
-        for listing in walk(str(top), self._leave_out, self._may_follow) if top.exists() else ():
+        for listing in walk(str(top), self._leave_out, self._may_follow) if os.path.exists(top) else ():
             above = listed.get(os.path.dirname(listing.path), True)
             before, listed[listing.path] = known.get(listing.path), False
             added = self._folders.by_path.get(listing.path)
@@ -90,7 +89,7 @@ class Survey:
                 self._offline(Path(path))
         found_nothing = changes.seen.total() + changes.placeholders == found_before
         # A mount point without its drive looks just like a folder that someone has emptied.
-        if not top.exists() or (found_nothing and (changes.gone[gone_before:] or changes.offline != offline_before)):
+        if not os.path.exists(top) or (found_nothing and changes.gone[gone_before:]):
             del changes.gone[gone_before:]
             self._offline(top)
 

@@ -26,6 +26,7 @@ TRY_AGAIN = "after `check`, it is tried again"
 
 _SLOWEST_BYTES_PER_S = 1_000_000  # A large file gets longer, at the speed of a poor wireless link.
 _START_S = 300
+_TICK_S = 1.0
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from hereabouts.indexing.worker import serve; serve()"
@@ -64,7 +65,7 @@ class _Worker:
     def __init__(self, answers: "queue.SimpleQueue[tuple[_Worker, Any]]") -> None:
         self.jobs: deque[tuple[Any, bool]] = deque()
         self.started = False
-        self.busy_since = time.monotonic()
+        self.busy_since = 0.0
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-c", _START],
             stdin=subprocess.PIPE,
@@ -103,6 +104,7 @@ class Workers:
     def __init__(self, patience_s: float = PATIENCE_S) -> None:
         self.count = usable_cores()
         self._patience_s = patience_s
+        self._clock_s, self._clock_read = 0.0, time.monotonic()
         self._workers: list[_Worker] = []
         self._answers: queue.SimpleQueue[tuple[_Worker, Any]] = queue.SimpleQueue()
 
@@ -140,7 +142,7 @@ class Workers:
             self._workers.append(_Worker(self._answers))
         worker = min(self._workers, key=lambda each: len(each.jobs))
         if not worker.jobs:
-            worker.busy_since = time.monotonic()
+            worker.busy_since = self._now()
         worker.jobs.append(entry)
         # Pickled twice, so that the worker's listening thread imports nothing.
         worker.send(pickle.dumps((function, entry[0], self._allowed_s(entry[0]))))
@@ -149,15 +151,21 @@ class Workers:
         while True:
             late = min((worker for worker in self._workers if worker.jobs), key=self._deadline)
             try:
-                # Waking each second lets Ctrl-C through on Windows.
-                worker, answer = self._answers.get(timeout=min(max(self._deadline(late) - time.monotonic(), 0), 1))
+                worker, answer = self._answers.get(timeout=min(max(self._deadline(late) - self._now(), 0), _TICK_S))
             except queue.Empty:
-                if time.monotonic() >= self._deadline(late):
+                if self._now() >= self._deadline(late):
                     return late, TimeoutError
                 continue
             if worker in self._workers:
-                worker.busy_since = time.monotonic()
+                worker.busy_since = self._now()
                 return worker, answer
+
+    def _now(self) -> float:
+        """A clock that skips long gaps, so that no file is called hung because the run was suspended."""
+        read = time.monotonic()
+        self._clock_s += min(read - self._clock_read, 2 * _TICK_S)
+        self._clock_read = read
+        return self._clock_s
 
     def _deadline(self, worker: _Worker) -> float:
         return worker.busy_since + (self._allowed_s(worker.jobs[0][0]) if worker.started else _START_S)

@@ -1,6 +1,7 @@
 """What people made, as one JSON file: every `made_*` table, and the settings of the added folders."""
 
 import json
+import math
 import os
 import sqlite3
 import tempfile
@@ -18,6 +19,7 @@ Row = dict[str, Any]
 
 _MARK = "hereabouts_backup"
 _PREFIX = "made_"
+_TYPES: dict[str, type | tuple[type, ...]] = {"INTEGER": int, "REAL": (int, float), "TEXT": str, "BLOB": bytes}
 _MAX_BYTES = 1_000_000_000  # Several million judgments.
 
 
@@ -102,9 +104,7 @@ def merge(db: sqlite3.Connection, name: str, rows: list[Row]) -> Merged:
     listed = ", ".join(f'"{column}"' for column in columns)
     present = Counter(db.execute(f"SELECT {listed} FROM {table}"))
     insert = f"INSERT INTO {table} ({listed}) VALUES ({', '.join('?' * len(columns))}) ON CONFLICT DO NOTHING"
-    numbers = [column for column, kind, _ in described if kind in ("INTEGER", "REAL") and column in columns]
-    if any(isinstance(row[column], str | bytes) for row in rows for column in numbers):
-        raise TypeError(name)  # SQLite would store it as it is.
+    check_types(db, table, rows)
     restored = already_there = 0
     for values in (tuple(row[column] for column in columns) for row in rows):
         if present[values]:
@@ -113,6 +113,16 @@ def merge(db: sqlite3.Connection, name: str, rows: list[Row]) -> Merged:
         else:
             restored += db.execute(insert, values).rowcount
     return Merged(restored, already_there, len(rows) - restored - already_there)
+
+
+def check_types(db: sqlite3.Connection, table: str, rows: list[Row]) -> None:
+    """Raises TypeError for a value of the wrong type, which SQLite would store as it is."""
+    for column, kind in db.execute("SELECT name, type FROM pragma_table_info(?)", (table,)).fetchall():
+        for value in (row[column] for row in rows if row.get(column) is not None):
+            if not isinstance(value, _TYPES.get(kind, object)) or (
+                isinstance(value, float) and not math.isfinite(value)
+            ):
+                raise TypeError(f"{table}.{column}")
 
 
 def _rows(db: sqlite3.Connection, query: str) -> list[Row]:

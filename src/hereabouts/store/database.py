@@ -11,6 +11,7 @@ from hereabouts.core.errors import HereaboutsError
 
 # Writers commit every second or so. Only `forget` and large map imports hold the lock for longer.
 _PATIENCE_MS = 300_000
+_LOG_KEPT_BYTES = 64 << 20  # Else the write-ahead log stays as large as the largest transaction ever was.
 
 
 class _Connection(sqlite3.Connection):
@@ -40,6 +41,7 @@ class Database:
                     self.path, _PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False, factory=_Connection
                 )
                 connection.execute("PRAGMA foreign_keys = ON")
+                connection.execute(f"PRAGMA journal_size_limit = {_LOG_KEPT_BYTES}")
             self._local.connection = connection
             self._connections.add(connection)
         return connection
@@ -83,6 +85,16 @@ class Database:
                 yield db
             finally:
                 db.rollback()
+
+    @contextmanager
+    def without_flushing(self) -> Iterator[None]:
+        """For work that can be done again: a power cut may cost this thread's last commits, but damages nothing."""
+        db = self.db
+        db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            db.execute("PRAGMA synchronous = FULL")
 
     @contextmanager
     def explained(self) -> Iterator[None]:
