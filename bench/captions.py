@@ -5,17 +5,23 @@ The bare model ranks the same stored vectors by the caption as written, so the g
 
 import argparse
 import csv
+import re
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from bench.cutoff import ABSENT
+from bench.cutoff import ABSENT, names_for
 from hereabouts import Library
 from hereabouts.core.context import LOCAL_USER
 from hereabouts.models.siglip import TextEncoder
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.words import split_words
+
+PEOPLE = re.compile(
+    r"\b((wo)?m[ae]n|boy|girl|child|children|kid|person|people|guy|lady|toddler|someone|couple|owner|surfer|rider)s?\b",
+    re.IGNORECASE,
+)
 
 
 def read_captions(folder: Path) -> dict[str, list[str]]:
@@ -40,6 +46,13 @@ def bare_recall(library: Path, images: Path, questions: dict[str, str]) -> float
     return float(recall)
 
 
+def without_people(library: Library, captions: dict[str, list[str]], scene: str) -> tuple[int, int, int, int]:
+    """Of a scene's hits whose captions name people, how many "without" keeps and how many there are; then the rest."""
+    shown, kept = (set(names_for(library, question)) for question in (scene, f"{scene} without people"))
+    peopled = {name for name in shown if PEOPLE.search(" ".join(captions[name]))}
+    return len(kept & peopled), len(peopled), len(kept - peopled), len(shown - peopled)
+
+
 def run(folder: Path, kept: Path, which: int, verbose: bool) -> None:
     captions = read_captions(folder)
     questions = {name: each[which] for name, each in captions.items()}
@@ -59,6 +72,7 @@ def run(folder: Path, kept: Path, which: int, verbose: bool) -> None:
             totals.append(cut.total)
         said = {word.removesuffix("s") for each in captions.values() for text in each for word in split_words(text)}
         absent = [thing for thing in ABSENT if split_words(thing)[-1].removesuffix("s") not in said]
+        beach = without_people(library, captions, "beach")
         empty = sum(not library.ask(thing).total for thing in absent)
     count = len(questions)
     print(f"R@1 through ask, no cut-off          {first / count:.3f}")
@@ -66,6 +80,7 @@ def run(folder: Path, kept: Path, which: int, verbose: bool) -> None:
     print(f"Captions that the parser left whole  {whole} of {count}")
     print(f"With the cut-off, own photo is a hit {kept_by_cutoff / count:.3f} (median {np.median(totals):.0f} hits)")
     print(f"Things in no caption, with no hits   {empty} of {len(absent)}")
+    print("Beach without people: {} of {} beaches with people, {} of {} without".format(*beach))
 
 
 def main() -> None:

@@ -77,8 +77,8 @@ def test_captions_count(world):
 def test_or_and_without(world):
     assert set(world.hits(f.or_(CAT, f.looks_like("rocket")))) >= CATS | {"rocket"}
     deserted = set(world.hits(f.not_(f.looks_like("people"))))
-    assert deserted >= {"coffee", "rocket", "brick"}
-    assert "camera" not in deserted
+    assert deserted >= CATS | {"coffee", "brick"}
+    assert not deserted & {"camera", "astronaut"}
     assert world.hits(f.and_(CAT, f.not_(CAT))) == []
 
 

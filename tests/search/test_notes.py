@@ -82,7 +82,9 @@ def test_what_could_not_be_judged_is_counted(travels):
 def test_namesakes_passed_over_are_named(travels):
     namesake = Place("x", "Paris", "town", 33.7, -95.6, "gazetteer", address="Texas")
     paris = f.place(town("Paris").value.place, namesake)
-    assert "also fits Paris (Texas)" in travels.ask(f.shows(paris)).notes[0]
+    assert "It could also be Paris (Texas)." in travels.ask(f.shows(paris)).notes[0]
+    round_it = f.place(town("Paris").value.place, town("France").value.place)
+    assert not any("could also be" in note for note in travels.ask(f.shows(round_it)).notes)
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,15 @@ def test_counts_and_distances(campus, library):
     assert (far.value, far.summary, far.places[0].name) == (50, "50 m", "State Library")
 
 
+def test_not_a_name_rules_out_its_namesakes(catalog, tmp_path):
+    drawn = Osm()
+    for number, name in enumerate(("Bean", "Bean", "Leaf"), 1):
+        drawn.node(number, 200 * number, 0, amenity="cafe", name=name)
+    import_map(catalog, drawn.write(tmp_path / "street.osm"), user="local")
+    world = World(catalog)
+    assert world.places(f.nearest(f.and_(CAFE, f.not_(world.place("Bean"))), f.me()), at=at(0, 0)) == ["Leaf"]
+
+
 def test_a_wider_near_lists_more(campus, library):
     usual, wide = (set(campus.places(f.and_(WHAT, f.located(f.near(factor, library))))) for factor in (None, 3))
     assert wide - usual == {"Gym", "Kiosk Cafe", "gate 3"}

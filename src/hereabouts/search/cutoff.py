@@ -18,8 +18,11 @@ _CHANCE_AT_30 = -7.25
 _CHANCE_PER_TENFOLD = 0.8
 """How strong the best match can be by chance among 30 pictures, and how that grows with the library."""
 
-ABSENT_BELOW = -0.25
-"""A thing is absent if its words fit this much worse than no words at all. Lower is surer, and keeps fewer."""
+ANYTHING = ("things", "animals", "landscape", "people")
+"""Some pictures fit every word a little. Their mean strength with these broad words tells how much."""
+_LEAD, _TRACE = 1.5, -11.0
+"""A thing may be there if its words lead those by this much and have this strength. Lower makes "without" surer, and
+keeps fewer."""
 
 _ALIKE = 0.25
 _ALIKE_SHARE = 0.4
@@ -43,6 +46,11 @@ def least_strength(best: float, pictures: int) -> float:
     """What a hit needs, in a library whose best match is `best`. Infinite if chance explains even that one."""
     by_chance = _CHANCE_AT_30 + _CHANCE_PER_TENFOLD * math.log10(max(pictures / 30, 1))
     return min(max(best - _DROP, FAINT), SURE) if best >= min(by_chance, SURE) else math.inf
+
+
+def presence(strengths: NDArray[np.float32], of_anything: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Log-odds (n,) that a thing is in a picture at all, given the strengths of its words and of `ANYTHING`."""
+    return np.asarray(np.minimum(strengths - of_anything - _LEAD, strengths - _TRACE), np.float32)
 
 
 def least_likeness(best: float) -> float:

@@ -13,7 +13,7 @@ from hereabouts.geo.measures import distances_m
 from hereabouts.geo.plane import Floats, Rows, Scores, distance_m
 from hereabouts.search.atlas import AREA_KINDS, positions
 from hereabouts.search.calendars import with_calendars
-from hereabouts.search.forms import type_of
+from hereabouts.search.forms import Listed, type_of
 from hereabouts.search.operator import NO_MATCHES, Found, Matches, MomentOperator, Operator
 from hereabouts.search.operators.tallies import counted_moments
 from hereabouts.search.planner import operands
@@ -92,7 +92,7 @@ class Denotation:
             return self._scope.moments(self._steered(node("shows", self.subject)))
         if not self.found:
             return None
-        shown = node("shows", leaf("these", tuple(self.found.items())[:SHOWN_PLACES]))
+        shown = node("shows", leaf("these", Listed(tuple(self.found.items())[:SHOWN_PLACES])))
         counted = [counted_moments(part) for part in operands(self.subject) if part.predicate in _BY_TALLY]
         return self._scope.moments(self._steered(node("and", shown, *counted) if counted else shown))
 

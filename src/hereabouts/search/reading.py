@@ -61,6 +61,8 @@ def describe(form: Form, scope: "Scope") -> str:
     if form.predicate in _QUESTIONS:
         start, form = [_QUESTIONS[form.predicate]], form.args[0]
     parts = _conditions(form, scope) if type_of(form) == MOMENTS else [phrase(form, scope)]
+    if form.predicate == "place" and form.value.place.source == "map":
+        parts = [f"{parts[0]} ({form.value.place.kind})"]
     if scope.steering.examples:
         parts.append(_moments(Form("resembles"), scope))
     if scope.steering.relevant or scope.steering.irrelevant:
@@ -157,7 +159,7 @@ def _places(form: Form, scope: "Scope", number: Number) -> str:
         case "place":
             return _called(form.value.place)
         case "these":
-            return listed((name_of(place) for place, _ in form.value[:3]), "or") + ("…" if len(form.value) > 3 else "")
+            return str(form.value)
         case "unknown_place":
             return quoted(form.value)
         case "kind" | "any_place":

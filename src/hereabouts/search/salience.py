@@ -28,6 +28,9 @@ _UNNAMED_NOTABLE = 0.7
 _NAMED_BACKGROUND = 0.6
 _UNNAMED_BUILDING = 0.55
 
+LARGE_M2 = 50_000.0
+"""A campus or a park larger than this is surroundings rather than a thing that stands somewhere."""
+
 _SIDES = (*FRAMED, "beside", "opposite", "between", "compass_of")
 """These ask for the next thing in a direction. "Near" and "in" ask for all that is there."""
 _FEW = 5

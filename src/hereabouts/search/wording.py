@@ -36,7 +36,8 @@ def full_name_of(place: Place) -> str:
     """A place's name with what tells it from its namesakes."""
     if not place.name or place.name == place.address:
         return name_of(place)
-    return f"{place.name} ({place.address or place.kind})"
+    details = [place.kind if place.kind == "region" or not place.address else None, place.address]
+    return f"{place.name} ({', '.join(filter(None, details))})"
 
 
 def preposition_for(place: Place) -> str:

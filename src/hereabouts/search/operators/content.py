@@ -50,9 +50,10 @@ class LooksLike(MomentOperator):
         if not len(rows):
             return NO_MATCHES
         strengths = self._strengths(rows)
-        lead = strengths - cutoff.strengths_of(self._cosines("", rows))
-        absent = (lead < cutoff.ABSENT_BELOW) & (strengths < self._least_strength(rows, strengths))
-        return Matches(rows, (1 / (1 + np.exp(lead))).astype(np.float32)).only(absent)
+        anything = np.mean([self.scope.searcher.text_vector(words) for words in cutoff.ANYTHING], axis=0)
+        doubt = cutoff.presence(strengths, cutoff.strengths_of(self._cosines(anything, rows)))
+        absent = (doubt < 0) & (strengths < self._least_strength(rows, strengths))
+        return Matches(rows, (1 / (1 + np.exp(doubt))).astype(np.float32)).only(absent)
 
     def why(self, row: int) -> list[str]:
         words = quoted(self.form.value)
@@ -71,10 +72,10 @@ class LooksLike(MomentOperator):
 
     def _strengths(self, rows: Rows) -> NDArray[np.float32]:
         self.ran = True
-        return cutoff.strengths_of(self._cosines(self.form.value, rows))
+        return cutoff.strengths_of(self._cosines(self.scope.searcher.text_vector(self.form.value), rows))
 
-    def _cosines(self, text: str, rows: Rows) -> NDArray[np.float32]:
-        snapshot, vector = self.scope.snapshot, self.scope.searcher.text_vector(text)
+    def _cosines(self, vector: NDArray[np.float32], rows: Rows) -> NDArray[np.float32]:
+        snapshot = self.scope.snapshot
         return snapshot.similarities(vector, None if len(rows) == snapshot.size else rows)
 
     def _least_strength(self, rows: Rows, strengths: NDArray[np.float32]) -> float:

@@ -14,15 +14,13 @@ from hereabouts.search import remedies
 from hereabouts.search.atlas import AREA_KINDS, is_of, is_territory
 from hereabouts.search.operator import Cost, Found, Kinds, ListedPlaces, PlaceOperator, Source
 from hereabouts.search.operators.zones import Ground
-from hereabouts.search.salience import is_background, salience
-from hereabouts.search.wording import counted, full_name_of, listed, quoted
+from hereabouts.search.salience import LARGE_M2, is_background, salience
+from hereabouts.search.wording import full_name_of, listed, quoted
 
 HERE_M = 50.0
 """The reach of "here": the other side of a square, plus the error of two phones. More takes in the next block."""
 _STANDING_M = 15.0
 """What is this near the asker stands here."""
-_STANDING_M2 = 50_000.0
-"""A campus or a park that is larger than this is more than "this place"."""
 _NAMES_OFFERED = 3
 _PLACES_IN_A_ZONE = 100
 _RARE = 30
@@ -35,22 +33,28 @@ class NamedPlace(ListedPlaces):
     def choose(self) -> Found:
         return {self.form.value.place: 1.0}
 
+    def refute(self, places: Sequence[Place]) -> Sequence[Place]:
+        """Whoever wants a cafe that is not Starbucks wants no other Starbucks either."""
+        meant = self.form.value.place
+        return [place for place in places if place != meant and not (place.name and place.name == meant.name)]
+
     def remarks(self, hits: Rows) -> Iterator[str]:
-        meant, others = self.form.value.place, self.form.value.others
-        if others:
+        meant, within = self.form.value.place, self.scope.gazetteer.within
+        # The region round a town of the same name is no surprise to anyone.
+        if others := [each for each in self.form.value.others if each.source != "gazetteer" or not within(meant, each)]:
             names = list(dict.fromkeys(full_name_of(other) for other in others[:_NAMES_OFFERED]))
             if full_name_of(meant) in names:
-                names = [counted(len(others), "namesake")]
+                names = ["another of that name"]
             elif len(others) > _NAMES_OFFERED:
-                names.append("others")
-            yield f"Took this to mean {full_name_of(meant)}. The name also fits {listed(names)}."
+                names.append("another")
+            yield f"Took this to mean {full_name_of(meant)}. It could also be {listed(names, 'or')}."
 
 
 class These(ListedPlaces):
     """The places of an answer with their scores, for finding the moments that show them."""
 
     def choose(self) -> Found:
-        return dict(self.form.value)
+        return dict(self.form.value.scored)
 
 
 class UnknownPlace(ListedPlaces):
@@ -64,7 +68,9 @@ class UnknownPlace(ListedPlaces):
         offer = f" Did you mean {listed(names, 'or')}?" if names else ""
         if not scope.maps.loaded:
             return f"No place called {quoted(name)} is known, and no map is loaded.{offer} {remedies.GET_A_MAP}"
-        remedy = " Name a spot of your own with `hereabouts place`, or get its map with `hereabouts place fetch`."
+        remedy = (
+            " Name it with `hereabouts place name NAME --at LAT,LON`, or get its map with `hereabouts place fetch`."
+        )
         return f"No place called {quoted(name)} is on the map.{offer or remedy}"
 
     def choose(self) -> Found:
@@ -126,10 +132,11 @@ class Here(Me):
     def choose(self) -> Found:
         spot = replace(asker(self.scope.context), radius_m=HERE_M)
         nearby = self.scope.maps.around(spot.lat, spot.lon, _STANDING_M)
-        standing = [place for place in nearby if not is_background(place) and area_m2(place) <= _STANDING_M2]
+        standing = [place for place in nearby if not is_background(place) and area_m2(place) <= LARGE_M2]
         gaps_m = distances_m(asker(self.scope.context), standing).tolist() if standing else []
         fits = {place: salience(place) * (1 - gap_m / HERE_M) for place, gap_m in zip(standing, gaps_m, strict=True)}
-        return {spot: 1.0} | {place: fit for place, fit in fits.items() if fit}
+        named = {place: fit for place, fit in fits.items() if fit and place.name}
+        return {spot: 1.0} | (named or {place: fit for place, fit in fits.items() if fit})
 
 
 class Located(PlaceOperator):

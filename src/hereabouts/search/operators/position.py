@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hereabouts.core.form import node
+from hereabouts.core.form import Form, node
 from hereabouts.core.place import Place
 from hereabouts.geo.frames import ASKER_ID
-from hereabouts.geo.measures import distance_words, distances_to_points_m
+from hereabouts.geo.measures import area_m2, distance_words, distances_to_points_m
 from hereabouts.geo.plane import Flags, Rows
 from hereabouts.geo.relations import HOLDS
 from hereabouts.search.atlas import is_territory
-from hereabouts.search.operator import Cost, Found, Matches, MomentOperator, PlaceOperator, is_among
+from hereabouts.search.operator import Cost, Found, Matches, MomentOperator, is_among
 from hereabouts.search.operators.zones import INSIDE, Ground
 from hereabouts.search.planner import operands
-from hereabouts.search.salience import is_background, salience
+from hereabouts.search.salience import LARGE_M2, is_background, salience
 from hereabouts.search.sightings import is_aimed, is_ground
 from hereabouts.search.wording import counted, name_of, preposition_for
+
+if TYPE_CHECKING:
+    from hereabouts.search.scope import Scope
 
 _UNGRADED = (*INSIDE, "within", "compass_part")
 """One is in these zones or not, so their moments stay in the order of time."""
@@ -25,6 +29,9 @@ VIEW_M = 300.0
 """How far from a photo "a church" is looked for. More finds distant towers, and reads more of the map."""
 _STANDING_THERE = 0.5
 """A factor for a picture merely taken in a zone, so that clear views of what stands in it come first."""
+_SPRAWLING = 0.5
+"""A factor for a campus among other places: every picture on it shows it, so views of the others come first."""
+_LIKELY = 0.5
 _REASONS = 2
 
 
@@ -67,14 +74,12 @@ class Taken(_Positioned):
 class Shows(_Positioned):
     """The view reaches a place, or the picture was taken in a place that is too large or too vague to be looked at."""
 
-    @cached_property
-    def _places(self) -> PlaceOperator:
-        return self.scope.places(self.form.args[0])
-
-    @cached_property
-    def _views(self) -> dict[Place, Matches]:
-        """What it has found so far of each place, scored by the place's own fit too."""
-        return {}
+    def __init__(self, form: Form, scope: "Scope") -> None:
+        super().__init__(form, scope)
+        self._places = scope.places(form.args[0])
+        # What it has found so far of each place: the chance of seeing it, times a weight for how well the place fits.
+        self._views: dict[Place, Matches] = {}
+        self._weights: dict[Place, float] = {}
 
     @property
     def cost(self) -> Cost:
@@ -85,9 +90,12 @@ class Shows(_Positioned):
 
     def views_of(self, found: Found, rows: Rows) -> Matches:
         """Those of some rows that show any of some places."""
+        if len(found) > 1:
+            found = {place: fit * (_SPRAWLING if area_m2(place) > LARGE_M2 else 1) for place, fit in found.items()}
         best = max(found.values(), default=1)
+        self._weights.update({place: (fit / best) ** 2 for place, fit in found.items()})
         views = {
-            place: Matches(seen.rows, seen.scores * np.float32(found[place] / best) ** 2)
+            place: Matches(seen.rows, seen.scores * np.float32(self._weights[place]))
             for place, seen in self.scope.sightings.of(found, rows, self.scope.atlas).items()
             if len(seen.rows)
         }
@@ -127,7 +135,8 @@ class Shows(_Positioned):
             return f"taken at {name}"
         if not is_aimed(self.scope.snapshot, np.array([row]))[0]:
             return f"taken {distance_words(gap_m)} from {name}, heading unknown"
-        return f"faces {name} from {distance_words(gap_m)}"
+        chance = self._views[place].among(np.array([row])).scores[0] / self._weights[place]
+        return f"{'faces' if chance >= _LIKELY else 'may show'} {name} from {distance_words(gap_m)}"
 
 
 class Around(_Positioned):
