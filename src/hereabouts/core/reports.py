@@ -31,6 +31,10 @@ class AddReport(Record):
     """Pictures that the model saw in this run."""
     waiting: int
     """Pictures under these paths that it has yet to see."""
+    heard: int
+    """Videos that were listened to in this run, whether or not anything is said in them."""
+    unheard: int
+    """Videos under these paths that have yet to be."""
     moments: int
     """All that the user can now find in the library."""
     tracks: int
@@ -126,6 +130,8 @@ class Status(Record):
     embedded: int
     waiting: int
     """Moments that cannot yet be found by what they show. Adding their folder again finishes them."""
+    unheard: int
+    """Videos that cannot yet be found by what is said in them. Adding their folder without `quick` finishes them."""
     earliest: datetime | None
     latest: datetime | None
     adding: bool

@@ -19,11 +19,13 @@ from hereabouts.indexing.lock import indexing
 from hereabouts.indexing.pictures import Pictures, waiting_content
 from hereabouts.indexing.removal import drop_leftovers
 from hereabouts.indexing.request import Request, sort_paths
+from hereabouts.indexing.speech import Listened, listen
 from hereabouts.indexing.survey import Changes, Survey
 from hereabouts.indexing.workers import PATIENCE_S, Workers
 from hereabouts.media.formats import classify
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns_if_behind
+from hereabouts.store.speech import SPEECH
 
 
 def add(
@@ -42,7 +44,7 @@ def add(
 
     A new folder belongs to `user` and is shared unless `private`. `clock_offset_s` is how far the camera's clock
     runs ahead of the tracks among `paths`. Both stay as they are when None. Without `pictures`, only facts are read
-    and no model is needed. `quick` stops after facts, thumbnails and embeddings, which today is every pass there is.
+    and no model is needed. `quick` stops after facts, thumbnails and embeddings, before speech.
     """
     started = time.monotonic()
     if not user.strip():
@@ -74,10 +76,11 @@ def add(
             second_pass.look_at(waiting)
             waiting = waiting_content(catalog.db, request.paths)
         save_columns_if_behind(catalog, at_rest=True)
+        speech = listen(catalog, request.paths, workers, progress) if pictures and not quick else Listened()
 
         unread = [*first.read.failed, *_unreadable(catalog, request, user, "facts")]
-        skipped = {*request.skipped, *changes.skipped, *unread, *second_pass.failed}
-        skipped.update(_unreadable(catalog, request, user, "pixels"))
+        skipped = {*request.skipped, *changes.skipped, *unread, *second_pass.failed, *speech.failed}
+        skipped.update(_unreadable(catalog, request, user, "pixels"), _unreadable(catalog, request, user, "deep"))
         skipped.update(each for each in _unreadable(catalog, request, user, "sheets") if each.path in request.named)
         arrived, moved = first.read.arrived.total(), (first.read.arrived & first.left).total()
         return AddReport(
@@ -88,6 +91,8 @@ def add(
             unchanged=_readable_pictures(changes, unread) - arrived - first.read.changed,
             embedded=second_pass.embedded,
             waiting=len(waiting),
+            heard=speech.finished,
+            unheard=len(SPEECH.waiting(catalog.db, request.paths)),
             moments=catalog.snapshot(user).size,
             tracks=changes.seen["track"],
             tables=sum(map(request.covers, first.tables)),
@@ -96,7 +101,7 @@ def add(
             skipped=tuple(sorted(skipped, key=lambda each: (each.path, each.reason))),
             offline=tuple(changes.offline),
             unmatched_sidecars=tuple(changes.unmatched_sidecars),
-            notes=(*sorted(first.read.notes), *_notes(request, changes, first.tables, clock_offset_s)),
+            notes=(*sorted(first.read.notes), *_notes(request, changes, first.tables, clock_offset_s), *speech.notes),
             seconds=round(time.monotonic() - started, 2),
         )
 

@@ -11,6 +11,7 @@ from hereabouts.indexing.refresh import refresh
 from hereabouts.indexing.workers import TRY_AGAIN
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import column_file_is_sound, revision_of, save_columns
+from hereabouts.store.words import WORD_INDEXES
 
 _FINDINGS_SHOWN = 5
 _REMEDY = "Back up what people made, move the library's folder aside, add your media again and restore the backup."
@@ -33,6 +34,7 @@ def check(catalog: Catalog, *, progress: Progress = silent) -> CheckReport:
                 repaired.append(f"{lost:,} embeddings were damaged: add their folders again to replace them.")
             suspects = db.execute("UPDATE content SET problem = NULL WHERE instr(problem, ?)", (TRY_AGAIN,)).rowcount
             suspects += db.execute("UPDATE file SET stamp = '' WHERE instr(problem, ?)", (TRY_AGAIN,)).rowcount
+            suspects += db.execute("DELETE FROM pass WHERE instr(problem, ?)", (TRY_AGAIN,)).rowcount
         if suspects:
             notes.append(f"{suspects:,} files on which a decoder crashed or hung will be tried again by the next add.")
         collect_content(catalog)
@@ -63,13 +65,14 @@ def _mend_derived_files(catalog: Catalog) -> Iterator[str]:
     if mended := catalog.vectors.verify():
         yield f"{mended:,} vectors were missing from the vector file or damaged there, and were written again."
     with catalog.transaction() as db:
-        try:
-            db.execute("INSERT INTO words (words) VALUES ('integrity-check')")
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_CORRUPT:
-                raise
-            db.execute("INSERT INTO words (words) VALUES ('rebuild')")
-            yield "The word index was damaged, and was rebuilt."
+        for index in WORD_INDEXES:
+            try:
+                db.execute(f"INSERT INTO {index} ({index}) VALUES ('integrity-check')")
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_CORRUPT:
+                    raise
+                db.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
+                yield "The word index was damaged, and was rebuilt."
 
 
 def _mend_moments(catalog: Catalog, progress: Progress) -> Iterator[str]:

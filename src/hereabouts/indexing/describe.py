@@ -20,8 +20,11 @@ from hereabouts.store.moments import FACT_COLUMNS, facts_from, wall_clock
 from hereabouts.store.paths import canonical, file_at, joined
 from hereabouts.store.schema import FORMAT
 from hereabouts.store.snapshot import VISIBLE_FOLDERS
+from hereabouts.store.speech import SPEECH, speech_between
 
-Part = Literal["facts", "pixels", "sheets"]
+Part = Literal["facts", "pixels", "deep", "sheets"]
+
+_FAULTS: tuple[Part, ...] = ("facts", "pixels", "deep")
 
 
 def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
@@ -47,14 +50,16 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             raise HereaboutsError(f"{path} is a {kind}, not a photo or video: ask about a picture that it places.")
         moment = db.execute(
             f"""
-            SELECT m.key, c.problem, EXISTS (SELECT 1 FROM embedding WHERE content_id = c.id), {FACT_COLUMNS}
+            SELECT c.id, m.key, c.problem, EXISTS (SELECT 1 FROM embedding WHERE content_id = c.id), {FACT_COLUMNS}
             FROM moment m JOIN content c ON c.id = m.content_id WHERE m.file_id = ?
             """,
             (main_id,),
         ).fetchone()
         if moment is None:
             raise HereaboutsError(f"{path} is still being added: wait for `add` to finish, or run it again.")
-        here, (key, undecodable, embedded), facts = joined(directory, name), moment[:3], facts_from(moment[3:])
+        here, facts = joined(directory, name), facts_from(moment[4:])
+        content_id, key, undecodable, embedded = moment[:4]
+        speech = speech_between(db, user, content_id, 0, None) or None
         return Info(
             id=public_id(key),
             path=here,
@@ -76,7 +81,7 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             keywords=facts.keywords,
             people=facts.people,
             sources=facts.sources,
-            shots=(Shot(0.0, facts.duration_s, "start", None, None),) if facts.kind == "video" else None,
+            shots=(Shot(0.0, facts.duration_s, "start", None, speech),) if facts.kind == "video" else None,
             same_moment=tuple(sorted(_files_of(db, key, user) - {here})),
             owner=owner,
             private=bool(private),
@@ -123,6 +128,7 @@ def status(catalog: Catalog, *, user: str = LOCAL_USER) -> Status:
             with_heading=int((~np.isnan(snapshot.heading_deg)).sum()),
             embedded=int(snapshot.has_vector.sum()),
             waiting=int((~snapshot.has_vector & ~snapshot.undecodable).sum()),
+            unheard=SPEECH.count_waiting(db, user),
             earliest=wall_clock(dated.min()) if len(dated) else None,
             latest=wall_clock(dated.max()) if len(dated) else None,
             adding=is_indexing(catalog),
@@ -133,18 +139,22 @@ def status(catalog: Catalog, *, user: str = LOCAL_USER) -> Status:
             tracks=guides.get("track", 0),
             tables=guides.get("table", 0),
             maps=tuple(list_maps(catalog, user)),
-            unreadable=(*unreadable_files(db, user, "facts"), *unreadable_files(db, user, "pixels")),
+            unreadable=tuple(each for part in _FAULTS for each in unreadable_files(db, user, part)),
         )
 
 
 def unreadable_files(db: sqlite3.Connection, user: str, part: Part) -> list[Skipped]:
-    """The files whose facts or pixels will not be tried again until they change, or the CSVs about other things."""
+    """The files whose facts, pixels or deep passes failed and will not be tried again, or the CSVs about other things."""
     found = {
         "facts": "SELECT * FROM file WHERE problem IS NOT NULL AND kind != 'sheet'",
         "sheets": "SELECT * FROM file WHERE problem IS NOT NULL AND kind = 'sheet'",
         "pixels": """
             SELECT directory_id, folder_id, name, c.problem FROM content c
             CROSS JOIN file ON content_id = c.id WHERE c.problem IS NOT NULL
+        """,
+        "deep": """
+            SELECT directory_id, folder_id, file.name, p.problem FROM pass p
+            CROSS JOIN file USING (content_id) WHERE p.problem IS NOT NULL
         """,
     }[part]
     rows = db.execute(

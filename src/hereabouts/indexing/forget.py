@@ -18,6 +18,7 @@ from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns
 from hereabouts.store.maps import list_maps
 from hereabouts.store.paths import at_or_under, canonical, files_at_or_under, path_list
+from hereabouts.store.words import WORD_INDEXES
 
 _UNFINISHED = "forgetting"  # While this file exists, paths that are gone from the catalog may still have traces.
 
@@ -79,7 +80,8 @@ def _drop_entries(db: sqlite3.Connection, folders: Folders, path: Path, user: st
 def _erase_traces(catalog: Catalog) -> list[str]:
     """A deleted row lingers in the word index, in free pages and in the write-ahead log until each is rewritten."""
     with catalog.transaction() as db:
-        db.execute("INSERT INTO words (words) VALUES ('optimize')")
+        for index in WORD_INDEXES:
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
         catalog.vectors.wipe_unused()
     catalog.drop_snapshots()
     save_columns(catalog)

@@ -1,6 +1,5 @@
 """The second pass: a thumbnail and an embedding for each picture, newest first."""
 
-import os
 import sqlite3
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from hereabouts.core.errors import HereaboutsError
 from hereabouts.core.progress import Progress, Step
 from hereabouts.core.reports import Skipped
+from hereabouts.indexing.copies import copies_of
 from hereabouts.indexing.reading import in_batches
 from hereabouts.indexing.tasks import Look, LookJob, look
 from hereabouts.indexing.workers import Failure, Workers
@@ -114,11 +114,7 @@ class Pictures:
         return self._encoder.result().encode(pixels)
 
     def _job(self, content_id: int) -> LookJob:
-        rows = self._catalog.db.execute(
-            "SELECT d.path, f.name, f.stamp FROM file f JOIN directory d ON d.id = f.directory_id WHERE content_id = ?",
-            (content_id,),
-        )
-        return LookJob(content_id, tuple((os.fsdecode(os.path.join(*row[:2])), row[2]) for row in rows))
+        return LookJob(content_id, copies_of(self._catalog.db, content_id))
 
     def _record(self, db: sqlite3.Connection, job: LookJob, result: Look | Failure | None) -> None:
         if isinstance(result, Look):

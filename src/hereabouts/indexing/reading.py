@@ -14,6 +14,7 @@ from hereabouts.core.reports import Skipped
 from hereabouts.indexing.tasks import Reading, ReadJob, read
 from hereabouts.indexing.workers import Failure, Workers
 from hereabouts.store.catalog import Catalog
+from hereabouts.store.speech import replace_subtitles, subtitles_of
 from hereabouts.store.words import storable
 
 Item = TypeVar("Item")
@@ -84,7 +85,8 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
         "SELECT id, content_id, json FROM file LEFT JOIN reading ON file_id = id WHERE directory_id = ? AND name = ?",
         (job.directory_id, name),
     ).fetchone()
-    if old and said and (content_id, said) == old[1:]:
+    subtitles = list(result.subtitles) if isinstance(result, Reading) else []
+    if old and said and (content_id, said) == old[1:] and subtitles == subtitles_of(db, old[0]):
         db.execute("UPDATE file SET stamp = ? WHERE id = ?", (job.stamp, old[0]))
         return
     (file_id,) = db.execute(
@@ -97,6 +99,8 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
         """,
         (job.directory_id, name, job.folder_id, kind, job.stamp, content_id, problem),
     ).fetchone()
+    if kind == "video":
+        replace_subtitles(db, file_id, content_id, subtitles)
     if said:
         db.execute("REPLACE INTO reading VALUES (?, ?)", (file_id, said))
     else:

@@ -3,10 +3,12 @@
 import hashlib
 import io
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hereabouts.indexing.stamps import stamp_of
+from hereabouts.core.speech import Line
+from hereabouts.indexing.copies import Copies, from_a_copy
 
 _WHOLE_VIDEO_BYTES = 64 << 20  # A longer video is known by its size and by samples, which saves reading gigabytes.
 _SAMPLES, _SAMPLE_BYTES = 64, 256 << 10
@@ -34,6 +36,7 @@ class Reading:
     """None for a spreadsheet that is not about positions."""
     content_hash: bytes | None = None
     problems: tuple[str, ...] = ()
+    subtitles: Sequence[Line] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class LookJob:
     """Content that the model has not seen, and the path and stamp of each file that holds it."""
 
     content_id: int
-    copies: tuple[tuple[str, str], ...]
+    copies: Copies
     size: int = 0
 
 
@@ -69,32 +72,31 @@ def read(job: ReadJob) -> Reading:
         except NotATableError as error:
             return Reading(None, problems=(str(error),))
         return Reading(table.to_json(), problems=table.problems)
-    from hereabouts.media.claims import read_claims
+    from hereabouts.media.claims import Claims, read_claims
 
-    claims = read_claims(path, [path.with_name(name) for name in job.sidecars])
-    return Reading(claims.to_json(), _content_hash(path, job.kind), claims.problems)
+    sidecars = [path.with_name(name) for name in job.sidecars]
+    claims, subtitles = read_claims(path, sidecars), list[Line]()
+    if job.kind == "video":
+        from hereabouts.media.subtitles import read_subtitle_files
+
+        subtitles, problems = read_subtitle_files(sidecars)
+        claims = claims.merged(Claims(problems=tuple(problems)))
+    return Reading(claims.to_json(), _content_hash(path, job.kind), claims.problems, subtitles)
 
 
 def look(job: LookJob) -> Look | None:
     """Decodes the first copy that can be reached. None if each is gone, or is no longer what was hashed."""
+    return from_a_copy(job.copies, _look)
+
+
+def _look(path: Path) -> Look:
     from hereabouts.media.pixels import decode
     from hereabouts.models.siglip import PICTURE_SIZE, prepare
 
-    for path, stamp in job.copies:
-        if _still_has(path, stamp):
-            picture, thumbnail = decode(Path(path), PICTURE_SIZE), io.BytesIO()
-            picture.info.clear()
-            picture.save(thumbnail, "JPEG", quality=_THUMBNAIL_QUALITY)
-            if _still_has(path, stamp):
-                return Look(prepare(picture).tobytes(), thumbnail.getvalue())
-    return None
-
-
-def _still_has(path: str, stamp: str) -> bool:
-    try:
-        return stamp.partition(" ")[0] == stamp_of(os.stat(path))
-    except OSError:
-        return False
+    picture, thumbnail = decode(path, PICTURE_SIZE), io.BytesIO()
+    picture.info.clear()
+    picture.save(thumbnail, "JPEG", quality=_THUMBNAIL_QUALITY)
+    return Look(prepare(picture).tobytes(), thumbnail.getvalue())
 
 
 def _content_hash(path: Path, kind: str) -> bytes:

@@ -20,6 +20,7 @@ from hereabouts.media.audio import origin_s, read_only
 from hereabouts.media.limits import MAX_SIDECAR_BYTES, check_size, reading
 from hereabouts.media.video import open_video
 
+SUBTITLE_EXTENSIONS = ("srt", "vtt", "ass", "ssa")
 MAX_LINES = 100_000  # A day of talk. Drones and dashcams write more, and those are not speech.
 
 _TEXT_CODECS = {"mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text"}
@@ -34,9 +35,9 @@ _SAMPLE_BYTES = 20_000
 
 
 def read_subtitle_files(paths: Sequence[Path]) -> tuple[list[Line], list[str]]:
-    """The lines of all the files, a track for each, and why any could not be used."""
+    """The lines of the subtitle files among a video's sidecars, a track for each, and why any could not be used."""
     lines, problems = [], []
-    for track, path in enumerate(paths):
+    for track, path in enumerate(path for path in paths if path.suffix[1:].lower() in SUBTITLE_EXTENSIONS):
         try:
             lines += _read_file(path, track)
         except UnreadableFileError as error:

@@ -84,6 +84,12 @@ def remove_lines(db: sqlite3.Connection, content_id: int) -> None:
     db.execute("DELETE FROM line WHERE content_id = ? AND file_id IS NULL", (content_id,))
 
 
+def subtitles_of(db: sqlite3.Connection, file_id: int) -> list[Line]:
+    """What the subtitle files beside a video said when they were last read."""
+    query = "SELECT start_s, end_s, text, track, language FROM line WHERE file_id = ? ORDER BY id"
+    return [Line(*row) for row in db.execute(query, (file_id,))]
+
+
 def replace_subtitles(db: sqlite3.Connection, file_id: int, content_id: int | None, lines: Iterable[Line]) -> None:
     """Stores what the subtitle files beside a video say now."""
     db.execute("DELETE FROM line WHERE file_id = ?", (file_id,))

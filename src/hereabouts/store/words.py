@@ -9,6 +9,9 @@ from typing import Literal, get_args
 Field = Literal["person", "tags", "folder", "file"]
 Texts = Mapping[Field, Sequence[str]]
 
+WORD_INDEXES = ("words", "line_words")
+"""The catalog's full-text tables."""
+
 _FIELDS: tuple[Field, ...] = get_args(Field)
 _NAMED: tuple[Field, ...] = ("person", "folder")
 
