@@ -73,10 +73,10 @@ def make(folder: Path, today: date) -> dict[str, set[str]]:
     credits = [f"{STAGED}.", "The campus is invented, and its pictures are drawn.", "", "Photos, from scikit-image:"]
     for number, snap in enumerate(SNAPS, 1):
         name, taken = f"trips/IMG_{number:04}.jpg", _last(snap.month, today) + timedelta(hours=5 * number / 6)
-        with Image.open(Path(shipped.origin).with_name("data") / snap.source) as picture:
+        with Image.open(Path(shipped.origin).with_name("data") / snap.source) as photo:
             exif = _exif(taken, snap.at)
             exif[Base.Copyright] = snap.credit
-            _save(folder / name, picture, exif)
+            _save(folder / name, photo, exif)
         credits.append(f"{name}: {snap.credit}")
 
     shown = {}

@@ -163,6 +163,15 @@ def test_a_closed_pipe_ends_quietly(holiday):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+def test_add_finishes_though_nobody_reads_its_progress(run, holiday, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROGRAM, "--library", tmp_path, "add", holiday / "photos"], stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 0
+    assert run("--library", tmp_path, "status", "--json").json()["embedded"] == 3
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 def test_ctrl_c_ends_quietly_and_add_goes_on_later(run, holiday, tmp_path):
     words = ["--library", tmp_path / "library", "add", holiday / "photos"]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from hereabouts.cli import words
 from hereabouts.cli.screen import Screen, Span
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.answer import Answer, Explanation, Hit
@@ -21,9 +22,9 @@ def show_answer(screen: Screen, answer: Answer) -> None:
         screen.heading("Places")
         show_places(screen, answer)
     if answer.total > len(answer.hits):
-        screen.heading(f"{len(answer.hits):,} of {words.counted(answer.total, 'hit')} (--limit shows more)")
+        screen.heading(f"{len(answer.hits):,} of {counted(answer.total, 'hit')} (--limit shows more)")
     else:
-        screen.heading(words.counted(answer.total, "hit") if answer.total else "No hits")
+        screen.heading(counted(answer.total, "hit") if answer.total else "No hits")
     _show_hits(screen, answer.hits)
     if answer.near_misses:
         screen.heading("Near misses")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hereabouts.cli import words
 from hereabouts.cli.screen import Screen, Span
 from hereabouts.core.record import Record
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.reports import Skipped
@@ -23,10 +23,10 @@ def show_skipped(screen: Screen, skipped: Sequence[Skipped]) -> None:
 def show_maps(screen: Screen, reports: Iterable[Record]) -> None:
     """What adding each map did."""
     for found in (report.to_dict() for report in reports):
-        contents = ", ".join(words.counted(found[f"{noun}s"], noun) for noun in ("place", "building", "street"))
+        contents = ", ".join(counted(found[f"{noun}s"], noun) for noun in ("place", "building", "street"))
         outcome = {
             "added": contents,
-            "replaced": f"{contents}; it replaces {words.counted(len(found['replaced']), 'older map')}",
+            "replaced": f"{contents}; it replaces {counted(len(found['replaced']), 'older map')}",
             "unchanged": "unchanged",
             "older": "not used, because the library has a newer one",
         }[found["outcome"]]

@@ -34,7 +34,7 @@ class Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *given: object, **named: object) -> NoReturn:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *given: object, **named: object) -> NoReturn:
         from importlib.metadata import version
 
         print("hereabouts", version("hereabouts"))

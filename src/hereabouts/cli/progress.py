@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from hereabouts.cli import words
@@ -19,7 +20,7 @@ LINE_EVERY_S = 15.0
 """Between the lines of one stage in a log. Less fills the log; more looks like a hang."""
 _RATE_SAMPLES = 30
 """The rate is that of about the last so many seconds. More is steadier; fewer follows a change of pace sooner."""
-_BAR_CELLS = 28
+_BAR_CELLS, _FEWEST_CELLS = 28, 6
 
 
 class Stage:
@@ -47,9 +48,7 @@ class Stage:
         step = self.step
         if step.total == 1 or not (step.total or step.done):
             return ""
-        amount = (
-            words.size if step.unit == "bytes" else lambda count: f"{count:,.{1 if 0 < count % 1 < count < 10 else 0}f}"
-        )
+        amount = words.size if step.unit == "bytes" else words.number
         unit = "" if step.unit == "bytes" else f" {step.unit}"
         parts = [amount(step.done) + (f" of {amount(step.total)}" if step.total else "") + unit]
         since_s, done_then = self._samples[0]
@@ -82,7 +81,8 @@ class Meter:
             elif now_s >= self._line_due_s.get(step.stage, now_s):
                 figures = stage.figures() if step.stage in self._line_due_s else ""
                 self._line_due_s[step.stage] = now_s + LINE_EVERY_S
-                self._screen.line(f"{step.stage}: {figures}" if figures else step.stage)
+                with suppress(OSError):  # A log that has closed is no reason to stop the work.
+                    self._screen.line(f"{step.stage}: {figures}" if figures else step.stage)
 
     def close(self) -> None:
         """Takes the bars off the screen."""
@@ -112,8 +112,8 @@ class Meter:
         lines: list[RenderableType] = []
         for stage in self._shown:
             step, figures = stage.step, stage.figures()
-            cells = max(min(_BAR_CELLS, self._screen.width - len(figures) - 2), 4)
+            cells = min(_BAR_CELLS, self._screen.width - len(figures) - 2)
             row = Table.grid(padding=(0, 1))
             row.add_row(ProgressBar(step.total if figures else None, step.done, cells), figures)
-            lines += [printable(step.stage), row]
+            lines += [printable(step.stage), row if cells >= _FEWEST_CELLS else figures]
         return Group(*lines)

@@ -3,9 +3,14 @@
 from datetime import datetime, timedelta
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """As in "1 photo" and "1,200 photos"."""
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+def pictures(count: int) -> str:
+    """As in "1,200 photos and videos"."""
+    return "1 photo or video" if count == 1 else f"{count:,} photos and videos"
+
+
+def number(value: float) -> str:
+    """As in "1,200" and "0.4"."""
+    return f"{value:,.0f}" if value >= 10 else f"{round(value, 1):g}"
 
 
 def size(size_bytes: float) -> str:

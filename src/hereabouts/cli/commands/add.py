@@ -9,6 +9,7 @@ from hereabouts.cli import options, words
 from hereabouts.cli.lists import show_maps, show_skipped
 from hereabouts.cli.screen import Screen, Span
 from hereabouts.cli.session import opened, report
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.reports import AddReport
@@ -45,7 +46,7 @@ def _show(screen: Screen, added: AddReport) -> None:
     for path in added.unmatched_sidecars[:_SIDECARS_LISTED]:
         screen.line(Span("no picture for: ", "yellow"), path)
     if (more := len(added.unmatched_sidecars) - _SIDECARS_LISTED) > 0:
-        screen.line(f"Nor for {words.counted(more, 'more sidecar')}. --json lists them all.")
+        screen.line(f"Nor for {counted(more, 'more sidecar')}. --json lists them all.")
     show_maps(screen, added.maps)
     screen.notes(added.notes)
     counts = {
@@ -60,7 +61,7 @@ def _show(screen: Screen, added: AddReport) -> None:
     }
     if done := [f"{count:,} {what}" for what, count in counts.items() if count]:
         screen.line(Span("Files: ", "bold"), ", ".join(done), ".")
-    if guides := [words.counted(n, noun) for n, noun in ((added.tracks, "track"), (added.tables, "table")) if n]:
+    if guides := [counted(n, noun) for n, noun in ((added.tracks, "track"), (added.tables, "table")) if n]:
         screen.line(Span("Positions: ", "bold"), " and ".join(guides), ".")
-    held = words.counted(added.moments, "photo or video", "photos and videos")
+    held = words.pictures(added.moments)
     screen.line(f"Done in {words.duration(added.seconds)}. The library has {held}.")

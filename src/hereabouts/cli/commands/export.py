@@ -5,10 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from hereabouts.cli import options, words
+from hereabouts.cli import options
 from hereabouts.cli.lists import show_skipped
 from hereabouts.cli.screen import Screen, Span
 from hereabouts.cli.session import opened, report
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.exports import ExportReport
@@ -41,8 +42,8 @@ def _show(screen: Screen, exported: ExportReport) -> None:
     screen.table([(Span("Read as", "dim"), Span(exported.reading, "bold"))])
     show_skipped(screen, exported.skipped)
     screen.notes(exported.notes)
-    files = f" as {words.counted(exported.files, 'file')}" if exported.format == "copies" else ""
-    screen.line(f"Wrote {words.counted(exported.hits, 'hit')}{files} to ", exported.path)
+    files = f" as {counted(exported.files, 'file')}" if exported.format == "copies" else ""
+    screen.line(f"Wrote {counted(exported.hits, 'hit')}{files} to ", exported.path)
 
 
 def _show_backup(screen: Screen, backup: BackupReport) -> None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from hereabouts.cli import options, words
+from hereabouts.cli import options
 from hereabouts.cli.lists import show_words
 from hereabouts.cli.screen import Screen, Span
 from hereabouts.cli.session import opened, report
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.lessons import Learned, TrainingReset, TrainReport
@@ -52,7 +53,7 @@ def _judge(args: Namespace) -> None:
 def _show_learned(screen: Screen, learned: Learned) -> None:
     from hereabouts.geo.frames import FRAME_WORDS
 
-    screen.line(Span(f"Learned from {words.counted(learned.judgments, 'judgment')} by {learned.user}:", "bold"))
+    screen.line(Span(f"Learned from {counted(learned.judgments, 'judgment')} by {learned.user}:", "bold"))
     for frame, meaning in FRAME_WORDS.items():
         if frame == learned.frame:
             screen.line(f"Left, right, front and back of a place are read {meaning} (the {frame} frame).")
@@ -78,13 +79,13 @@ def _train(args: Namespace) -> None:
 
 
 def _show_reset(screen: Screen, reset: TrainingReset) -> None:
-    screen.line(f"The parser has its shipped weights. That undid {words.counted(reset.undone, 'run')} of `train`.")
+    screen.line(f"The parser has its shipped weights. That undid {counted(reset.undone, 'run')} of `train`.")
 
 
 def _show_trained(screen: Screen, trained: TrainReport) -> None:
     screen.notes(trained.skipped, "skipped")
     screen.line(
-        f"Read {words.counted(trained.pairs, 'pair')}. Right answers on the {trained.held_out:,} held out: ",
+        f"Read {counted(trained.pairs, 'pair')}. Right answers on the {trained.held_out:,} held out: ",
         Span(f"{trained.accuracy_before:.0%} before, {trained.accuracy_after:.0%} after.", "bold"),
     )
     show_words(screen, trained.words)

@@ -10,6 +10,7 @@ from hereabouts.cli import options, words
 from hereabouts.cli.lists import show_skipped
 from hereabouts.cli.screen import Part, Screen, Span
 from hereabouts.cli.session import opened, report
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.reports import Status
@@ -34,15 +35,15 @@ def _show(screen: Screen, status: Status) -> None:
     if status.folders:
         screen.heading("Folders")
     for folder in status.folders[:_LISTED]:
-        state = [words.counted(folder.files, "file"), *["private"] * folder.private, *["offline"] * folder.offline]
+        state = [counted(folder.files, "file"), *["private"] * folder.private, *["offline"] * folder.offline]
         screen.line(folder.path, Span(f"  {', '.join(state)}", "yellow" if folder.offline else "dim"), indent=2)
     if status.maps:
         screen.heading("Maps")
     for found in (each.to_dict() for each in status.maps):
-        state = [words.counted(found["places"], "place"), *["private"] * found["private"]]
+        state = [counted(found["places"], "place"), *["private"] * found["private"]]
         screen.line(Path(found["path"]), Span(f"  {', '.join(state)}", "dim"), indent=2)
     if status.unreadable:
-        screen.heading(words.counted(len(status.unreadable), "unreadable file"))
+        screen.heading(counted(len(status.unreadable), "unreadable file"))
         show_skipped(screen, status.unreadable[:_LISTED])
     if max(len(status.folders), len(status.unreadable)) > _LISTED:
         screen.notes([f"Only the first {_LISTED} of a list are shown. --json has them all."])
@@ -60,7 +61,7 @@ def _overview(status: Status) -> list[tuple[str, Part | None]]:
         ("library", status.library),
         ("size", f"{words.size(status.size_bytes)}, format {status.format}"),
         ("model", status.model + ("" if status.model_ready else " (the first `add` downloads it)")),
-        ("holds", ", ".join(words.counted(count, noun) for noun, count in held.items() if count) or "no pictures"),
+        ("holds", ", ".join(counted(count, noun) for noun, count in held.items() if count) or "no pictures"),
         (
             "taken",
             f"{words.day(status.earliest)} to {words.day(status.latest)}"

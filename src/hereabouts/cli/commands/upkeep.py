@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from hereabouts.cli import options, words
 from hereabouts.cli.screen import Screen
 from hereabouts.cli.session import opened, report
+from hereabouts.search.wording import counted
 
 if TYPE_CHECKING:
     from hereabouts.core.reports import CheckReport, ForgetReport, RestoreReport
@@ -48,8 +49,8 @@ def _forget(args: Namespace) -> None:
 
 
 def _show_forgotten(screen: Screen, forgotten: ForgetReport) -> None:
-    maps = f" and {words.counted(len(forgotten.maps), 'map')}" if forgotten.maps else ""
-    screen.line(f"Forgot {words.counted(forgotten.files, 'file')}{maps}. Your own files were not touched.")
+    maps = f" and {counted(len(forgotten.maps), 'map')}" if forgotten.maps else ""
+    screen.line(f"Forgot {counted(forgotten.files, 'file')}{maps}. Your own files were not touched.")
     screen.notes(forgotten.notes)
 
 
@@ -65,4 +66,4 @@ def _show_checked(screen: Screen, checked: CheckReport) -> None:
     screen.notes(checked.problems, "problem", "red")
     screen.notes(checked.notes)
     verdict = "The library is sound" if checked.ok else "The library needs attention"
-    screen.line(f"{verdict}. It has {words.counted(checked.moments, 'photo or video', 'photos and videos')}.")
+    screen.line(f"{verdict}. It has {words.pictures(checked.moments)}.")
