@@ -87,4 +87,7 @@ def report(title: str, found: Found, truth: Pictures, left_out: Pictures) -> dic
         print(f"  {method:20} precision {result.precision:.3f}  recall {result.recall:.3f}  F1 {result.f1:.3f}")
     first = score({name: files[:3] for name, files in found.hereabouts.items()}, truth, left_out)
     print(f"  Hereabouts' first three hits: precision {first.precision:.3f}")
+    answered = [name for name in truth if found.hereabouts[name]]
+    served = sum(not set(found.hereabouts[name]).isdisjoint(truth[name]) for name in answered)
+    print(f"  Questions with hits: {len(answered)} of {len(truth)}; with a right hit, as Xplore-M-Ego counts: {served}")
     return scores
