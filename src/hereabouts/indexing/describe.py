@@ -144,7 +144,7 @@ def status(catalog: Catalog, *, user: str = LOCAL_USER) -> Status:
 
 
 def unreadable_files(db: sqlite3.Connection, user: str, part: Part) -> list[Skipped]:
-    """The files whose facts, pixels or deep passes failed and will not be tried again, or the CSVs about other things."""
+    """The files whose facts, pixels or deep passes will not be tried again, or the CSVs about other things."""
     found = {
         "facts": "SELECT * FROM file WHERE problem IS NOT NULL AND kind != 'sheet'",
         "sheets": "SELECT * FROM file WHERE problem IS NOT NULL AND kind = 'sheet'",
