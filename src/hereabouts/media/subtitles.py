@@ -79,7 +79,7 @@ def _read_file(path: Path, track: int) -> list[Line]:
 
 def _parse(content: bytes, path: Path) -> list[Line]:
     """Content decides between the formats, since a converter often leaves the old extension."""
-    content = b"\n".join(content.splitlines()) + b"\n"
+    content = b"\n".join(content.replace(b"\0", b"").splitlines()) + b"\n"
     kind = "ass" if b"\nDialogue:" in content else "webvtt" if b"WEBVTT" in content[:10] else "srt"
     with av.open(io.BytesIO(content), "r", format=kind, metadata_errors="replace") as container:
         return _cues(container, container.streams.subtitles, 0)[0]

@@ -22,7 +22,7 @@ def register(commands: options.Commands) -> None:
     parser = options.command(commands, "add", _run, "add folders, photos, videos, maps, tracks and position tables")
     option = parser.add_argument
     option("words", metavar="PATH", nargs="+", help="adding a folder again catches up with its changes")
-    option("--quick", action="store_true", help="stop after facts, thumbnails and embeddings")
+    option("--quick", action="store_true", help="stop after facts, thumbnails and embeddings: leave speech for later")
     option("--private", action=BooleanOptionalAction, help="whether these paths are for you alone (at first: no)")
     option(
         "--clock-offset",
@@ -58,6 +58,8 @@ def _show(screen: Screen, added: AddReport) -> None:
         "skipped": len(added.skipped),
         "only in the cloud": added.placeholders,
         "not yet searchable by looks": added.waiting,
+        "listened to": added.heard,
+        "not yet listened to": added.unheard,
     }
     if done := [f"{count:,} {what}" for what, count in counts.items() if count]:
         screen.line(Span("Files: ", "bold"), ", ".join(done), ".")

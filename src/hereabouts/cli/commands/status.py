@@ -51,6 +51,8 @@ def _show(screen: Screen, status: Status) -> None:
         screen.notes(["An `add`, `forget` or `check` is running now."])
     elif status.waiting:
         screen.notes([f"{status.waiting:,} cannot yet be found by their looks: add their folder again to finish."])
+    if status.unheard and not status.adding:
+        screen.notes([f"{counted(status.unheard, 'video')} not yet listened to: add again, without --quick."])
 
 
 def _overview(status: Status) -> list[tuple[str, Part | None]]:
