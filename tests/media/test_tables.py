@@ -130,9 +130,10 @@ def test_which_file_a_row_means(table, file, found):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"), [("1.jpg,1,2", "2 files have that name"), ("3.jpg,1,2\n3.JPG,1,3", "lines 2 and 3 disagree")]
+    ("rows", "message"),
+    [("1.jpg,1,2\n1.jpg,1,3", "2 files have that name"), ("3.jpg,1,2\n3.JPG,1,3", "lines 2 and 3 disagree")],
 )
 def test_a_row_that_could_be_wrong_is_not_applied(table, rows, message):
     match = match_rows(table(HEADER + rows), "/p/site/survey.csv", LIBRARY)
     assert match.rows == {}
-    assert message in match.ambiguous[0]
+    assert [message in said for said in match.ambiguous] == [True]

@@ -42,7 +42,9 @@ def test_the_zone_of_a_photo(tmp_path, tags, expected):
     ("name", "tags", "expected"),
     [
         ("android.mp4", {"location": IN_TOKYO}, "2024-07-02T05:00:00+09:00"),
-        ("gopro.mp4", {"location": IN_TOKYO, "comment": "GoPro"}, "2024-07-01T20:00:00+09:00"),
+        ("gopro.mov", {"location": IN_TOKYO, "make": "GoPro"}, "2024-07-01T20:00:00+09:00"),
+        ("fuji.mp4", {"comment": "FUJIFILM DIGITAL CAMERA X-T3"}, "2024-07-01T20:00:00"),
+        ("hike.mp4", {"location": IN_TOKYO, "comment": "Niko on Olympus"}, "2024-07-02T05:00:00+09:00"),
         ("nikon.mov", {"make": "NIKON CORPORATION"}, "2024-07-01T20:00:00"),
         ("export.mov", {"apple_creationdate": "2023-12-24T18:00:00-0500"}, "2023-12-24T18:00:00-05:00"),
         ("samsung.mp4", {"com__samsung__android__utc_offset": "+0530"}, "2024-07-02T01:30:00+05:30"),

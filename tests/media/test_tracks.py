@@ -39,7 +39,9 @@ def test_a_stored_offset_and_a_clock_offset(tmp_path, walk):
     at_home = photo(tmp_path / "a.jpg", "2024:07:01 05:00:50", OffsetTimeOriginal="+02:00")
     fast = photo(tmp_path / "b.jpg", "2024:07:01 12:10:50")
     assert facts_of(at_home, read_track(walk)).lat == pytest.approx(35.0005)
-    assert facts_of(fast, Track.from_json(read_track(walk, 600).to_json())).lat == pytest.approx(35.0005)
+    facts = facts_of(fast, Track.from_json(read_track(walk, 600).to_json()))
+    assert (facts.lat, taken(facts)) == (pytest.approx(35.0005), "2024-07-01T12:00:50+09:00")
+    assert facts.sources["taken"] == "EXIF, less the clock offset of 600 s"
 
 
 def test_a_track_never_replaces_a_fact_or_places_a_bare_date(tmp_path):

@@ -36,6 +36,13 @@ def test_a_sidecar_replaces_the_files_words_and_takeout_adds_to_them(tmp_path):
     assert facts.sources["people"] == "XMP sidecar, Google Takeout"
 
 
+def test_xmp_inside_a_video(tmp_path):
+    box = b"uuid" + bytes.fromhex("be7acfcb97a942e89c71999491e3afac") + xmp(bag("iptc:PersonInImage", "Zoë"))
+    path = video(tmp_path / "a.mp4")
+    path.write_bytes(path.read_bytes() + (len(box) + 4).to_bytes(4) + box)
+    assert facts_of(path).people == ("Zoë",)
+
+
 def test_iptc_and_windows_words(tmp_path):
     fields = ((120, "Café".encode("cp1252")), (25, "东京".encode()), (55, b"19990203"))
     records = b"".join(struct.pack(">BBBH", 0x1C, 2, field, len(text)) + text for field, text in fields)

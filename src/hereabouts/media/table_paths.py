@@ -34,11 +34,15 @@ def match_paths(rows: Sequence[TableRow], table_path: str, paths: Iterable[str])
     by_ending = _index(paths, {parts[-1] for _, parts in named})
     matched: dict[str, TableRow] = {}
     unmatched, ambiguous, disputed = [], [], set()
+    vague: set[Parts] = set()
     for row, parts in named:
+        if parts in vague:  # Said once: every folder of a survey may have an IMG_0001.
+            continue
         found = _candidates(parts, folder, by_ending)
         if not found:
             unmatched.append(row.file)
         elif len({(*other[:-1], split_name(other[-1])[0]) for _, other in found}) > 1:  # More than a RAW and its JPEG.
+            vague.add(parts)
             ambiguous.append(
                 f'line {row.line}: "{row.file}" is ambiguous: {len(found)} files have that name, such as '
                 f"{min(found)[0]} and {max(found)[0]}; put the folder before it"

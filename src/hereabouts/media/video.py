@@ -32,9 +32,8 @@ _OPTIONS = {
     "max_pixels": str(MAX_FRAME_PIXELS),
     "export_xmp": "1",
 }
-# Makers that write the local clock where the standard asks for UTC, and where each leaves its name.
+# Makers that write the local clock where the standard asks for UTC.
 _LOCAL_CLOCK_MAKER = re.compile(r"gopro|niko|fujifilm|olympus|om digital|pentax|kodak", re.IGNORECASE)
-_MAKER_KEYS = ("make", "compatible_brands", "comment", "handler_name", "encoder")
 _APPLE = "com.apple.quicktime."
 
 
@@ -107,7 +106,10 @@ def _tag_claims(tags: Mapping[str, str], container: str) -> Claims:
 def _header_time(tags: Mapping[str, str], container: str) -> tuple[TimeClaim, ...]:
     if not (claims := time_claims(Source.CONTAINER, tags.get("creation_time", ""))):
         return ()
-    if container == "avi" or _LOCAL_CLOCK_MAKER.search(" ".join(tags.get(key, "") for key in _MAKER_KEYS)):
+    signatures = [tags.get(key, "") for key in ("make", "compatible_brands", "handler_name", "encoder")]
+    if "DIGITAL CAMERA" in tags.get("comment", ""):  # Any other comment is a person's, perhaps on Mount Olympus.
+        signatures.append(tags["comment"])
+    if container == "avi" or _LOCAL_CLOCK_MAKER.search(" ".join(signatures)):
         return (replace(claims[0], utc=False),)
     offset_s = offset_seconds(tags.get("com.samsung.android.utc_offset", ""))
     if offset_s is None or not claims[0].utc:

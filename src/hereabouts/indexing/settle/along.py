@@ -27,6 +27,7 @@ class Fix:
     lat: float
     lon: float
     accuracy_m: float
+    clock_offset_s: float
 
 
 def by_day(tracks: Sequence[Track]) -> dict[int, set[Track]]:
@@ -80,5 +81,7 @@ def _at(track: Track, unix_s: float) -> Fix | None:
         share = (unix_s - before[0]) / gap_s
         lat = before[1] + share * (after[1] - before[1])
         lon = _wrapped(before[2] + share * _wrapped(after[2] - before[2]))
-        return Fix(away_s, track.name, lat, lon, _FIX_ERROR_M + length_m * away_s / gap_s / 2)
-    return Fix(away_s, track.name, nearest[1], nearest[2], _FIX_ERROR_M + away_s) if away_s <= _END_S else None
+        return Fix(away_s, track.name, lat, lon, _FIX_ERROR_M + length_m * away_s / gap_s / 2, track.clock_offset_s)
+    if away_s > _END_S:
+        return None
+    return Fix(away_s, track.name, nearest[1], nearest[2], _FIX_ERROR_M + away_s, track.clock_offset_s)

@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from itertools import groupby
 
 from hereabouts.core.facts import Facts
@@ -115,6 +116,9 @@ def _place_on_track(draft: _Draft, tracks_by_day: Mapping[int, set[Track]]) -> N
         draft.sources["position"] = f"{Source.TRACK} {fix.track}"
         if draft.when.offset_s is None:
             draft.when = settle_time(draft.claims, draft.position)
+        if draft.when and fix.clock_offset_s:
+            draft.when = replace(draft.when, wall=draft.when.wall - timedelta(seconds=round(fix.clock_offset_s)))
+            draft.sources["taken"] = f"{draft.when.source}, less the clock offset of {fix.clock_offset_s:g} s"
 
 
 def _runs_of_one_heading(roll: Sequence[tuple[float, _Draft]]) -> Iterator[list[_Draft]]:
@@ -141,7 +145,7 @@ def _facts(draft: _Draft) -> Facts:
     if when and when.utc:
         when = when.in_zone(0, "unknown: shown in UTC")
     if when:
-        sources["taken"] = str(when.source)
+        sources.setdefault("taken", str(when.source))
         if when.zone_source:
             sources["zone"] = str(when.zone_source)
     if view := field_of_view(claims):
