@@ -14,7 +14,7 @@ from hereabouts.indexing.refresh import whereabouts
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns
 from hereabouts.store.ids import key_of, public_id
-from hereabouts.store.moments import NewMoment, put_moment
+from hereabouts.store.moments import NewMoment, put_moments
 
 
 def fill(
@@ -49,8 +49,10 @@ def fill(
                 (number, os.fsencode(path.name), folder_id, each.kind, content_id, directory),
             )
             key, trail = key_of(db, digest), path.relative_to(root.parent).parts[:-1]
-            put_moment(db, NewMoment(key, number, content_id, folder_id, each, whereabouts(each), [path.name], trail))
-            ids.append(public_id(key))
+            stretch = (0.0, each.duration_s)
+            moment = NewMoment(number, content_id, folder_id, stretch, each, whereabouts(each), [path.name], trail)
+            put_moments(db, key, [moment])
+            ids.append(public_id(key, stretch))
             contents.append(content_id)
         if vectors is not None:
             catalog.vectors.put(contents, vectors)

@@ -31,10 +31,10 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and resourc
 # Each file gets its own commit, moments are settled meanwhile, and the column file is written often, as in a long run.
 KILLED_ADD = """
     import signal
-    from hereabouts.indexing import first_pass, reading
+    from hereabouts.indexing import reading, refresh
     from hereabouts.store import columns
-    reading.COMMIT_EVERY_S = first_pass.FIRST_REFRESH_S = columns.BACKLOG = 0
-    first_pass.REFRESH_SHARE = float("inf")
+    reading.COMMIT_EVERY_S = refresh.FIRST_REFRESH_S = columns.BACKLOG = 0
+    refresh.REFRESH_SHARE = float("inf")
     stage, count = sys.argv[3], int(sys.argv[4])
     counting = stage == "facts"
     def count_down(statement):

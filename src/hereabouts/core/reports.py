@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from hereabouts.core.facts import Kind
+from hereabouts.core.motion import Boundary, CameraMove
 from hereabouts.core.record import Record
 
 
@@ -28,7 +28,7 @@ class AddReport(Record):
     removed: int
     unchanged: int
     embedded: int
-    """Pictures that the model saw in this run."""
+    """Photos and shots that the model saw in this run."""
     waiting: int
     """Pictures under these paths that it has yet to see."""
     heard: int
@@ -56,8 +56,8 @@ class Shot(Record):
 
     start_s: float
     end_s: float | None
-    boundary: Literal["start", "cut", "gradual", "split"]
-    motion: str | None
+    boundary: Boundary
+    motion: CameraMove | None
     speech: str | None
 
 

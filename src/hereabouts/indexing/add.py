@@ -13,6 +13,7 @@ from hereabouts.core.progress import Progress, silent
 from hereabouts.core.record import Record
 from hereabouts.core.reports import AddReport, Skipped
 from hereabouts.indexing.describe import Part, unreadable_files
+from hereabouts.indexing.embedder import Embedder
 from hereabouts.indexing.first_pass import first_pass
 from hereabouts.indexing.folders import Folders
 from hereabouts.indexing.lock import indexing
@@ -55,7 +56,7 @@ def add(
     with (
         indexing(catalog, progress),
         closing(Workers(patience_s)) as workers,
-        closing(Pictures(catalog, workers, progress)) as second_pass,
+        closing(Embedder(workers.count, progress)) as embedder,
     ):
         with catalog.transaction() as db:
             folders = Folders(db)
@@ -67,13 +68,15 @@ def add(
         survey.files(request.files)
         changes = survey.changes
         if pictures and changes.new_pictures > len(changes.gone):  # More than moves can explain.
-            second_pass.warm_up()
+            embedder.warm_up()
         first = first_pass(catalog, changes, workers, progress)
         drop_leftovers(catalog, request.folders)
         maps = _import_maps(catalog, folders, request, changes, user, private, progress)
+        second_pass = Pictures(catalog, workers, embedder, progress)
         waiting = waiting_content(catalog.db, request.paths)
         if pictures and waiting:
-            second_pass.look_at(waiting)
+            second_pass.look_at(waiting.photos)
+            second_pass.watch(waiting.videos)
             waiting = waiting_content(catalog.db, request.paths)
         save_columns_if_behind(catalog, at_rest=True)
         speech = listen(catalog, request.paths, workers, progress) if pictures and not quick else Listened()

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +12,7 @@ import numpy as np
 from hereabouts.core.context import LOCAL_USER
 from hereabouts.core.errors import HereaboutsError
 from hereabouts.core.facts import Facts
-from hereabouts.core.reports import FolderStatus, Info, Shot, Skipped, Status
+from hereabouts.core.reports import FolderStatus, Info, Skipped, Status
 from hereabouts.indexing.lock import is_indexing
 from hereabouts.models import siglip
 from hereabouts.store.catalog import Catalog
@@ -19,6 +20,7 @@ from hereabouts.store.ids import public_id
 from hereabouts.store.moments import FACT_COLUMNS, facts_from, wall_clock
 from hereabouts.store.paths import canonical, file_at, joined
 from hereabouts.store.schema import FORMAT
+from hereabouts.store.shots import shots_of
 from hereabouts.store.snapshot import VISIBLE_FOLDERS
 from hereabouts.store.speech import SPEECH, speech_between
 
@@ -51,7 +53,7 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
         moment = db.execute(
             f"""
             SELECT c.id, m.key, c.problem, EXISTS (SELECT 1 FROM embedding WHERE content_id = c.id), {FACT_COLUMNS}
-            FROM moment m JOIN content c ON c.id = m.content_id WHERE m.file_id = ?
+            FROM moment m JOIN content c ON c.id = m.content_id WHERE m.file_id = ? AND m.start_s = 0
             """,
             (main_id,),
         ).fetchone()
@@ -59,7 +61,10 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             raise HereaboutsError(f"{path} is still being added: wait for `add` to finish, or run it again.")
         here, facts = joined(directory, name), facts_from(moment[4:])
         content_id, key, undecodable, embedded = moment[:4]
-        speech = speech_between(db, user, content_id, 0, None) or None
+        shots = tuple(
+            replace(shot, speech=speech_between(db, user, content_id, shot.start_s, shot.end_s) or None)
+            for shot in shots_of(db, main_id)
+        )
         return Info(
             id=public_id(key),
             path=here,
@@ -81,7 +86,7 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             keywords=facts.keywords,
             people=facts.people,
             sources=facts.sources,
-            shots=(Shot(0.0, facts.duration_s, "start", None, speech),) if facts.kind == "video" else None,
+            shots=shots if facts.kind == "video" else None,
             same_moment=tuple(sorted(_files_of(db, key, user) - {here})),
             owner=owner,
             private=bool(private),
@@ -122,7 +127,7 @@ def status(catalog: Catalog, *, user: str = LOCAL_USER) -> Status:
             model_ready=siglip.is_ready(),
             moments=snapshot.size,
             photos=int((~snapshot.is_video).sum()),
-            videos=int(snapshot.is_video.sum()),
+            videos=len(np.unique(snapshot.video[snapshot.is_video])),
             with_time=len(dated),
             with_position=int((~np.isnan(snapshot.lat)).sum()),
             with_heading=int((~np.isnan(snapshot.heading_deg)).sum()),

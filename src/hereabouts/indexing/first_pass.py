@@ -1,23 +1,19 @@
 """From what a survey found to moments that can be asked about by time, place and words."""
 
 import sqlite3
-import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from hereabouts.core.progress import Progress, Step
+from hereabouts.core.progress import Progress
 from hereabouts.indexing.identity import collect_content, hand_on_ids
 from hereabouts.indexing.reading import Outcome, read_files
-from hereabouts.indexing.refresh import SETTLING, refresh
+from hereabouts.indexing.refresh import now_and_then, refresh
 from hereabouts.indexing.removal import moved_folders
 from hereabouts.indexing.ripples import match_tables, remove_files
 from hereabouts.indexing.survey import Changes
 from hereabouts.indexing.workers import Workers
 from hereabouts.store.catalog import Catalog
-
-FIRST_REFRESH_S = 3.0  # When a long pass begins to answer questions.
-REFRESH_SHARE = 0.25  # The most of its time that goes into moments which later files may change again.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,19 +29,7 @@ class FirstPass:
 
 def first_pass(catalog: Catalog, changes: Changes, workers: Workers, progress: Progress) -> FirstPass:
     """Reads what arrived before it removes what is gone, so that a moved file finds its content still there."""
-    due = time.monotonic() + FIRST_REFRESH_S
-
-    def all_but_settling(step: Step) -> None:
-        if step.stage != SETTLING:
-            progress(step)
-
-    def refresh_now_and_then() -> None:
-        nonlocal due
-        if (start := time.monotonic()) >= due:
-            refresh(catalog, all_but_settling)
-            due = start + max(FIRST_REFRESH_S, (time.monotonic() - start) / REFRESH_SHARE)
-
-    read = read_files(catalog, changes.jobs, workers, progress, refresh_now_and_then)
+    read = read_files(catalog, changes.jobs, workers, progress, now_and_then(catalog, progress))
     with catalog.transaction() as db:
         gone = sorted({*changes.gone, *moved_folders(db, changes)})
         left = _contents_of(db, gone)

@@ -3,7 +3,8 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
@@ -15,15 +16,19 @@ from hereabouts.indexing.folders import Folders
 from hereabouts.indexing.identity import unshared_key
 from hereabouts.indexing.ripples import TRACK_MARGIN_S, match_tables, spread
 from hereabouts.indexing.settle import REACH_S, Item, settle
+from hereabouts.indexing.settle.shots import later
 from hereabouts.media.claims import Claims
 from hereabouts.media.table_paths import TableRow
 from hereabouts.media.tracks import Track
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns_if_behind
-from hereabouts.store.moments import NewMoment, put_moment
+from hereabouts.store.moments import NewMoment, put_moments
+from hereabouts.store.shots import stretches_of
 
-SETTLING = "Settling times and places"
+FIRST_REFRESH_S = 3.0  # When a long pass begins to answer questions.
+REFRESH_SHARE = 0.25  # The most of its time that goes into moments which later files may change again.
 
+_SETTLING = "Settling times and places"
 _BATCH = 2000  # Files settled in one commit. Larger batches load their neighbours less often, and hold the lock longer.
 _CONTEXT_S = 2 * REACH_S
 _TRACKS_KEPT = 256
@@ -64,13 +69,30 @@ def refresh(catalog: Catalog, progress: Progress = silent) -> dict[Path, list[st
     for batch in _batches(stale):
         moments = settler.moments(batch)
         with catalog.transaction():
-            for moment in moments:
-                put_moment(db, replace(moment, key=unshared_key(db, moment.content_id)))
+            for of_file in moments:
+                put_moments(db, unshared_key(db, of_file[0].content_id), of_file)
             db.executemany("UPDATE file SET state = 'settled' WHERE id = ?", [(file.id,) for file in batch])
         done += len(batch)
         save_columns_if_behind(catalog)
-        progress(Step(SETTLING, done, len(stale)))
+        progress(Step(_SETTLING, done, len(stale)))
     return notes
+
+
+def now_and_then(catalog: Catalog, progress: Progress) -> Callable[[], None]:
+    """What a long pass calls after each commit, so that questions see its work without that slowing it much."""
+    due = time.monotonic() + FIRST_REFRESH_S
+
+    def all_but_settling(step: Step) -> None:
+        if step.stage != _SETTLING:
+            progress(step)
+
+    def refresh_if_due() -> None:
+        nonlocal due
+        if (start := time.monotonic()) >= due:
+            refresh(catalog, all_but_settling)
+            due = start + max(FIRST_REFRESH_S, (time.monotonic() - start) / REFRESH_SHARE)
+
+    return refresh_if_due
 
 
 def _batches(stale: Sequence[_Stale]) -> Iterator[list[_Stale]]:
@@ -91,8 +113,8 @@ class _Settler:
         self._trail = lru_cache(maxsize=None)(Folders(db).trail)
         self._track = lru_cache(maxsize=_TRACKS_KEPT)(self._load_track)
 
-    def moments(self, batch: Sequence[_Stale]) -> list[NewMoment]:
-        """The batch's moments, without their keys."""
+    def moments(self, batch: Sequence[_Stale]) -> list[list[NewMoment]]:
+        """The moments of each file in the batch."""
         ids = [file.id for file in batch]
         neighbours = sorted(self._neighbours(batch) - set(ids))
         rows = self._db.execute(
@@ -105,19 +127,18 @@ class _Settler:
         ).fetchall()
         items, names = zip(*(self._item(row[0], row[4], row[5]) for row in rows), strict=True)
         settled = settle(items, self._tracks(batch, items))
-        return [
-            NewMoment(
-                0,
-                row[0],
-                row[1],
-                row[2],
-                facts,
-                whereabouts(facts, self._progress),
-                each,
-                self._trail(os.fsdecode(row[3])),
+        moments = []
+        for row, facts, each in zip(rows[: len(ids)], settled, names, strict=False):
+            stretches = stretches_of(self._db, row[1], facts.duration_s) if facts.kind == "video" else [(0.0, None)]
+            shots = [later(facts, start_s) for start_s, _ in stretches]
+            trail = self._trail(os.fsdecode(row[3]))
+            moments.append(
+                [
+                    NewMoment(row[0], row[1], row[2], stretch, shot, whereabouts(shot, self._progress), each, trail)
+                    for stretch, shot in zip(stretches, shots, strict=True)
+                ]
             )
-            for row, facts, each in zip(rows[: len(ids)], settled, names, strict=False)
-        ]
+        return moments
 
     def _neighbours(self, batch: Sequence[_Stale]) -> set[int]:
         (owner, private, camera), found = batch[0].roll, set[int]()

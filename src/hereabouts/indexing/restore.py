@@ -27,7 +27,7 @@ def restore(catalog: Catalog, file: str | Path) -> RestoreReport:
                     """
                     UPDATE file SET state = 'stale' WHERE state = 'settled' AND id IN (
                         SELECT m.file_id FROM made_inheritance i JOIN content c USING (hash)
-                        JOIN moment m ON m.content_id = c.id WHERE m.key != i.key
+                        JOIN moment m ON m.content_id = c.id WHERE m.start_s = 0 AND m.key != i.key
                     )
                     """
                 )

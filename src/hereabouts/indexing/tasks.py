@@ -6,9 +6,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hereabouts.core.speech import Line
 from hereabouts.indexing.copies import Copies, from_a_copy
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _WHOLE_VIDEO_BYTES = 64 << 20  # A longer video is known by its size and by samples, which saves reading gigabytes.
 _SAMPLES, _SAMPLE_BYTES = 64, 256 << 10
@@ -93,10 +97,16 @@ def _look(path: Path) -> Look:
     from hereabouts.media.pixels import decode
     from hereabouts.models.siglip import PICTURE_SIZE, prepare
 
-    picture, thumbnail = decode(path, PICTURE_SIZE), io.BytesIO()
+    picture = decode(path, PICTURE_SIZE)
+    return Look(prepare(picture).tobytes(), thumbnail_of(picture))
+
+
+def thumbnail_of(picture: "Image.Image") -> bytes:
+    """A small picture as a JPEG that holds nothing else."""
+    thumbnail = io.BytesIO()
     picture.info.clear()
     picture.save(thumbnail, "JPEG", quality=_THUMBNAIL_QUALITY)
-    return Look(prepare(picture).tobytes(), thumbnail.getvalue())
+    return thumbnail.getvalue()
 
 
 def _content_hash(path: Path, kind: str) -> bytes:

@@ -7,10 +7,10 @@ import queue
 import signal
 import sys
 import threading
-from typing import Any
+from collections.abc import Generator
 
 from hereabouts.core.errors import UnreadableFileError
-from hereabouts.indexing.workers import Failure
+from hereabouts.indexing.workers import Failure, Part
 
 _GRACE_S = 5  # The parent's deadline comes first. This one is for a hung worker whose parent is gone.
 
@@ -23,17 +23,26 @@ def serve() -> None:
     os.dup2(2, 1)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    answer: Any = None
-    while True:
+
+    def send(answer: object) -> None:
+        faulthandler.cancel_dump_traceback_later()  # Waiting for a busy parent is no hang.
         answers.write(pickle.dumps(answer))
         answers.flush()
+
+    send(None)
+    while True:
         function, argument, patience_s = pickle.loads(requests.get())
         faulthandler.dump_traceback_later(patience_s + _GRACE_S, exit=True)
         try:
             answer = function(argument)
+            if isinstance(answer, Generator):
+                for value in answer:
+                    send(Part(value))
+                    faulthandler.dump_traceback_later(patience_s + _GRACE_S, exit=True)
+                answer = None
         except Exception as error:
             answer = _failure(error)
-        faulthandler.cancel_dump_traceback_later()
+        send(answer)
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:

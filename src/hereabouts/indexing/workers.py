@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from hereabouts.core.errors import HereaboutsError
 
@@ -27,6 +27,7 @@ TRY_AGAIN = "after `check`, it is tried again"
 _SLOWEST_BYTES_PER_S = 1_000_000  # A large file gets longer, at the speed of a poor wireless link.
 _START_S = 300
 _TICK_S = 1.0
+_PARTS_AHEAD = 4  # A worker that is further ahead than this waits, so that its results do not pile up.
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from hereabouts.indexing.worker import serve; serve()"
@@ -54,6 +55,13 @@ class Failure:
     """The file itself is at fault, so it is not worth trying again until it changes."""
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One of the things that a job yields before it is over."""
+
+    value: Any
+
+
 def usable_cores() -> int:
     """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -64,8 +72,9 @@ class _Worker:
 
     def __init__(self, answers: "queue.SimpleQueue[tuple[_Worker, Any]]") -> None:
         self.jobs: deque[tuple[Any, bool]] = deque()
-        self.started = False
+        self.started = self.stopped = False
         self.busy_since = 0.0
+        self.room = threading.Semaphore(_PARTS_AHEAD)
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-c", _START],
             stdin=subprocess.PIPE,
@@ -85,6 +94,8 @@ class _Worker:
     def stop(self) -> None:
         assert self.process.stdin
         self.process.kill()
+        self.stopped = True
+        self.room.release()
         with suppress(OSError):
             self.process.stdin.close()
         with suppress(subprocess.TimeoutExpired):  # Not even a kill ends a read from a dead network drive.
@@ -94,7 +105,12 @@ class _Worker:
         assert self.process.stdout
         with self.process.stdout as pipe, suppress(EOFError, pickle.UnpicklingError, OSError):
             while True:
-                answers.put((self, pickle.load(pipe)))
+                answer = pickle.load(pipe)
+                if isinstance(answer, Part):
+                    self.room.acquire()
+                if self.stopped:
+                    break
+                answers.put((self, answer))
         answers.put((self, EOFError))
 
 
@@ -125,9 +141,23 @@ class Workers:
             worker, answer = self._next_answer()
             if answer is EOFError or answer is TimeoutError:
                 yield from self._bury(worker, again, hung=answer is TimeoutError)
+            elif isinstance(answer, Part):
+                worker.room.release()
+                yield worker.jobs[0][0], cast(Any, answer)
             elif worker.started:
                 yield worker.jobs.popleft()[0], answer
             worker.started = True
+
+    def stream(
+        self, function: Callable[[AnyJob], Iterator[Result]], jobs: Iterable[AnyJob]
+    ) -> Iterator[tuple[AnyJob, Result | Failure]]:
+        """As `run`, for long jobs that yield as they go. One has hung only if it yields nothing for too long.
+
+        On its second try, a job yields its first results again.
+        """
+        for job, answer in self.run(function, jobs, ahead=1):
+            if isinstance(answer, Part | Failure):
+                yield job, answer.value if isinstance(answer, Part) else answer
 
     def close(self) -> None:
         """Ends every worker."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from hereabouts.core.facts import Facts
+from hereabouts.store.ids import Stretch, key_at
 from hereabouts.store.words import Field, has_words, index_words
 
 _PLAIN = ("kind", "span_s", "utc_offset_s", "lat", "lon", "accuracy_m", "heading_deg", "fov_deg")
@@ -19,12 +20,12 @@ FACT_COLUMNS = ", ".join(f"m.{name}" for name in ("local_s", "details", *_PLAIN)
 
 @dataclass(frozen=True, slots=True)
 class NewMoment:
-    """A file's moment, ready to be stored."""
+    """A photo or a stretch of a video, ready to be stored."""
 
-    key: int
     file_id: int
     content_id: int
     folder_id: int
+    stretch: Stretch
     facts: Facts
     whereabouts: tuple[int, int]
     """Its region and country in the gazetteer."""
@@ -32,14 +33,22 @@ class NewMoment:
     folder_names: Sequence[str]
 
 
-def put_moment(db: sqlite3.Connection, moment: NewMoment) -> None:
-    """Adds a file's moment, or brings it up to date. One that is up to date is not touched."""
-    facts = moment.facts
+def put_moments(db: sqlite3.Connection, key: int, moments: Sequence[NewMoment]) -> None:
+    """Makes these the moments of their file, whose content has the key. One that is up to date is not touched."""
+    starts = {moment.stretch[0] for moment in moments}
+    stored = db.execute("SELECT id, start_s FROM moment WHERE file_id = ?", (moments[0].file_id,)).fetchall()
+    db.executemany("DELETE FROM moment WHERE id = ?", [row[:1] for row in stored if row[1] not in starts])
+    for moment in moments:
+        _put_moment(db, key_at(key, moment.stretch[0]), moment)
+
+
+def _put_moment(db: sqlite3.Connection, key: int, moment: NewMoment) -> None:
+    facts, (start_s, end_s) = moment.facts, moment.stretch
     details = json.dumps(
         {name: getattr(facts, name) for name in _DETAILS if getattr(facts, name)}, separators=(",", ":")
     )
     values = (
-        *(moment.key, moment.content_id, moment.folder_id, *moment.whereabouts, facts.duration_s, facts.local_s),
+        *(key, moment.content_id, moment.folder_id, *moment.whereabouts, end_s, facts.local_s),
         *(details, *(getattr(facts, name) for name in _PLAIN)),
     )
     texts: dict[Field, Sequence[str]] = {
@@ -49,10 +58,11 @@ def put_moment(db: sqlite3.Connection, moment: NewMoment) -> None:
         "file": moment.file_names,
     }
     columns, marks = ", ".join(_WRITTEN), ", ".join("?" * len(_WRITTEN))
-    row = db.execute(f"SELECT id, {columns} FROM moment WHERE file_id = ?", (moment.file_id,)).fetchone()
+    place = (moment.file_id, start_s)
+    row = db.execute(f"SELECT id, {columns} FROM moment WHERE file_id = ? AND start_s = ?", place).fetchone()
     if row is None:
-        insert = f"INSERT INTO moment ({columns}, file_id) VALUES ({marks}, ?)"
-        moment_id = db.execute(insert, (*values, moment.file_id)).lastrowid
+        insert = f"INSERT INTO moment ({columns}, file_id, start_s) VALUES ({marks}, ?, ?)"
+        moment_id = db.execute(insert, (*values, *place)).lastrowid
         assert moment_id
         index_words(db, moment_id, moment.folder_id, texts)
     elif row[1:] != values or not has_words(db, row[0], moment.folder_id, texts):

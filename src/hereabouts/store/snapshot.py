@@ -1,5 +1,7 @@
 """What one user may see of the library at one instant, as arrays."""
 
+import json
+import math
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from hereabouts.core.facts import Facts
 from hereabouts.core.moment import Moment
+from hereabouts.core.motion import MOTION_SHAPE
 from hereabouts.store.columns import Columns, find_sorted
 from hereabouts.store.database import Database
 from hereabouts.store.ids import moments_called, public_id
@@ -61,6 +64,11 @@ class Snapshot:
     """As `Gazetteer.whereabouts` numbers it; 0 is unknown."""
     country = _Column[np.int32]()
     is_video = _Column[np.bool_]()
+    start_s = _Column[np.float64]()
+    """Where in its video it begins; 0 for a photo."""
+    end_s = _Column[np.float64]()
+    camera = _Column[np.int8]()
+    """The camera's main move, as its place in `core.motion.CAMERA_MOVES`; -1 is unknown."""
     undecodable = _Column[np.bool_]()
     """Its facts were read but its pixels are damaged, so no further `add` will give it a vector."""
     _id = _Column[np.int64]()
@@ -87,6 +95,25 @@ class Snapshot:
         known.flags.writeable = False
         return known
 
+    @cached_property
+    def video(self) -> NDArray[np.int64]:
+        """A number that the shots of one video share; 0 for a photo."""
+        keys = np.where(self.is_video, self.key - np.rint(self.start_s * 1000).astype(np.int64), 0)
+        keys.flags.writeable = False
+        return keys
+
+    def motion(self, rows: ArrayLike) -> NDArray[np.float32]:
+        """The rows' descriptors (n, 2, 10), as in `core.motion`; zeros where there is none."""
+        found = self._database.db.execute(
+            """
+            SELECT motion FROM json_each(?) wanted LEFT JOIN moment m ON m.id = wanted.value
+            LEFT JOIN shot USING (content_id, start_s) ORDER BY wanted.key
+            """,
+            (json.dumps(self._id[np.asarray(rows, np.intp)].tolist()),),
+        )
+        still = np.zeros(MOTION_SHAPE, "<f4").tobytes()
+        return np.frombuffer(b"".join(row[0] or still for row in found), "<f4").reshape(-1, *MOTION_SHAPE)
+
     def similarities(self, query: NDArray[np.float32], rows: ArrayLike | None = None) -> NDArray[np.float32]:
         """Cosines of a unit vector (DIM,) with some rows, or with all; -1 where there is no vector."""
         return self._vectors.similarities(np.asarray(query, np.float32), *self._stored(rows))
@@ -102,7 +129,7 @@ class Snapshot:
 
     def rows_with_words(self, field: Field, text: str) -> Rows:
         """The rows, in order, that have the text's words in a row: in a name, a caption or a keyword."""
-        return np.unique(self._rows(moments_with_words(self._database.db, field, text)))
+        return np.unique(self.rows_of_moments(moments_with_words(self._database.db, field, text)))
 
     def people(self) -> tuple[str, ...]:
         """Everyone whom a picture names."""
@@ -114,21 +141,32 @@ class Snapshot:
 
     def ids(self, rows: ArrayLike) -> list[str]:
         """The rows' public ids."""
-        return [public_id(key) for key in self.key[np.asarray(rows, np.intp)].tolist()]
+        columns = (each[np.asarray(rows, np.intp)].tolist() for each in (self.key, self.start_s, self.end_s))
+        return [
+            public_id(key, (start_s, None if math.isnan(end_s) else end_s))
+            for key, start_s, end_s in zip(*columns, strict=True)
+        ]
 
     def rows_of(self, ids: Iterable[str]) -> Rows:
         """The rows with these public ids, in the same order. Unknown and hidden ones are left out."""
         db = self._database.db
-        return np.array([row for each in ids for row in self._rows(moments_called(db, each))[:1]], np.intp)
+        return np.array([row for each in ids for row in self.rows_of_moments(moments_called(db, each))[:1]], np.intp)
 
-    def row_of_path(self, path: str | Path) -> int | None:
-        """The row of a file, of its copy, or of the picture whose companion it is."""
+    def rows_of_path(self, path: str | Path) -> Rows:
+        """The rows of a file in order: its own, its copy's, or that of the picture whose companion it is."""
         db = self._database.db
         moments = db.execute(
-            "SELECT m.id FROM file f JOIN moment m ON m.file_id = coalesce(f.main_id, f.id) WHERE f.id = ?",
+            """
+            SELECT m.id FROM file f JOIN moment m ON m.file_id = coalesce(f.main_id, f.id) WHERE f.id = ?
+            ORDER BY m.start_s
+            """,
             (file_at(db, path),),
         )
-        rows = self._rows(row[0] for row in moments)
+        return self.rows_of_moments(row[0] for row in moments)
+
+    def row_of_path(self, path: str | Path) -> int | None:
+        """The first of `rows_of_path`."""
+        rows = self.rows_of_path(path)
         return int(rows[0]) if len(rows) else None
 
     def moments(self, rows: ArrayLike) -> list[Moment]:
@@ -144,9 +182,15 @@ class Snapshot:
 
     def thumbnail(self, row: int) -> bytes | None:
         """A small JPEG of the row's picture, once it has been made."""
-        found = self._database.db.execute(
-            "SELECT jpeg FROM moment JOIN thumbnail USING (content_id, start_s) WHERE id = ?", (int(self._id[row]),)
-        ).fetchone()
+        return self._picture("SELECT jpeg FROM thumbnail", row)
+
+    def motion_icon(self, row: int) -> bytes | None:
+        """A small animated WebP of a shot, once it has been made."""
+        return self._picture("SELECT webp FROM motion_icon", row)
+
+    def _picture(self, select: str, row: int) -> bytes | None:
+        query = f"{select} JOIN moment USING (content_id, start_s) WHERE id = ?"
+        found = self._database.db.execute(query, (int(self._id[row]),)).fetchone()
         return bytes(found[0]) if found else None
 
     def _moment(self, moment_id: int) -> Moment | None:
@@ -172,7 +216,7 @@ class Snapshot:
             return None
         reachable = next(filter(os.path.exists, paths), None)
         return Moment(
-            id=public_id(key),
+            id=public_id(key, (start_s, end_s)),
             path=reachable or paths[0],
             kind=facts.kind,
             taken=facts.taken_aware,
@@ -193,7 +237,7 @@ class Snapshot:
             self._names[field] = names_in(self._database.db, field, self._folders)
         return self._names[field]
 
-    def _rows(self, moment_ids: Iterable[int]) -> Rows:
+    def rows_of_moments(self, moment_ids: Iterable[int]) -> Rows:
         """The rows that stand for moments of the catalog, leaving out those that the user may not see."""
         ids = np.fromiter(moment_ids, np.int64)
         at, is_copy = find_sorted(self._copies, ids)

@@ -198,7 +198,7 @@ def _find(snapshot: Snapshot, match: str, content_ids: Iterable[int] = ()) -> li
         """,
         (match, snapshot.user),
     ).fetchall()
-    rows = snapshot._rows(line[0] for line in lines).tolist()
+    rows = snapshot.rows_of_moments(line[0] for line in lines).tolist()
     if len(rows) < len(lines):  # Shots that are newer than the snapshot.
-        lines = [line for line in lines if len(snapshot._rows([line[0]]))]
+        lines = [line for line in lines if len(snapshot.rows_of_moments([line[0]]))]
     return [_Found(row, line[1:4], *line[4:]) for row, line in zip(rows, lines, strict=True)]

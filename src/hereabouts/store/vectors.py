@@ -35,8 +35,8 @@ class VectorFile:
         self.path = database.path.with_name("vectors.bin")
         self._mapped: tuple[tuple[int, int], Codes] | None = None
 
-    def put(self, content_ids: Sequence[int], vectors: Floats) -> None:
-        """Stores unit vectors (n, DIM) for contents that have none."""
+    def put(self, content_ids: Sequence[int], vectors: Floats, start_s: float = 0.0) -> None:
+        """Stores unit vectors (n, DIM) for contents that have none at that time."""
         with self._database.transaction() as db:
             quantiser = self.quantiser()
             db.execute(
@@ -46,9 +46,9 @@ class VectorFile:
             codes, steps = quantiser.encode(vectors)
             slots = [
                 db.execute(
-                    "INSERT INTO embedding (content_id, model_id, step, checksum, codes) "
-                    "SELECT ?, id, ?, ?, ? FROM model WHERE name = ?",
-                    (content_id, step, checksum, row.tobytes(), MODEL_ID),
+                    "INSERT INTO embedding (content_id, start_s, model_id, step, checksum, codes) "
+                    "SELECT ?, ?, id, ?, ?, ? FROM model WHERE name = ?",
+                    (content_id, start_s, step, checksum, row.tobytes(), MODEL_ID),
                 ).lastrowid
                 for content_id, step, checksum, row in zip(
                     content_ids, steps.tolist(), checksums(codes).tolist(), codes, strict=True

@@ -107,7 +107,7 @@ CREATE TABLE moment (
     UNIQUE (file_id, start_s)
 );
 CREATE INDEX moment_by_key ON moment (key);
-CREATE INDEX moment_by_content ON moment (content_id);
+CREATE INDEX moment_by_content ON moment (content_id, start_s);
 CREATE INDEX moment_by_folder ON moment (folder_id);
 
 -- The rowid is the moment's. Words are split and folded before they get here.
@@ -186,11 +186,11 @@ CREATE TRIGGER moment_removed AFTER DELETE ON moment BEGIN
 END;
 
 CREATE TRIGGER embedding_added AFTER INSERT ON embedding BEGIN
-    INSERT INTO change (moment_id) SELECT id FROM moment WHERE content_id = new.content_id;
+    INSERT INTO change (moment_id) SELECT id FROM moment WHERE content_id = new.content_id AND start_s = new.start_s;
 END;
 
 CREATE TRIGGER embedding_removed AFTER DELETE ON embedding BEGIN
-    INSERT INTO change (moment_id) SELECT id FROM moment WHERE content_id = old.content_id;
+    INSERT INTO change (moment_id) SELECT id FROM moment WHERE content_id = old.content_id AND start_s = old.start_s;
 END;
 
 CREATE TRIGGER decoding_tried AFTER UPDATE OF problem ON content BEGIN

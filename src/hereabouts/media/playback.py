@@ -1,0 +1,54 @@
+"""Every frame of a video, on a clock that starts at zero and never runs back."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video import VideoFrame, VideoStream
+from numpy.typing import NDArray
+from PIL import Image
+
+from hereabouts.media.colour import by_code_points
+from hereabouts.media.scale import upright
+from hereabouts.media.timeline import Timeline
+from hereabouts.media.video import frames
+
+_ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)
+_USUAL_RATE = 25
+
+
+def timed_frames(container: InputContainer, stream: VideoStream) -> Iterator[tuple[float, float, VideoFrame]]:
+    """Each frame with its start and its length in seconds. A file that is cut off gives those that it has."""
+    restarts = container.format.name in ("mpegts", "mpeg")
+    usual_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
+    timeline, last_s, length_s = Timeline(container), None, 0.0
+    for frame in _as_far_as_possible(container, stream):
+        # AVI has no times of presentation, and FFmpeg's guesses at them come out of order.
+        ticks = frame.dts if container.format.name == "avi" else frame.pts
+        due_s = 0.0 if last_s is None else last_s + length_s
+        time_s = timeline.time_s(None if ticks is None else float(ticks * (stream.time_base or 0)), due_s)
+        last_s = max(time_s, last_s or 0.0)
+        length_s = float(frame.duration * (stream.time_base or 0)) or usual_s
+        yield last_s, length_s, frame
+
+
+def quarter_turns(frame: VideoFrame) -> int:
+    """How often the frame is turned anticlockwise to be shown."""
+    return round(frame.rotation / 90) % 4
+
+
+def as_displayed(rgb: NDArray[np.uint8], primaries: int, transfer: int, turns: int) -> Image.Image:
+    """A frame's pixels (height, width, 3), upright and in sRGB. HDR is tone-mapped."""
+    return upright(by_code_points(Image.fromarray(rgb), primaries, transfer), _ORIENTATION_OF_QUARTER_TURNS[turns])
+
+
+def _as_far_as_possible(container: InputContainer, stream: VideoStream) -> Iterator[VideoFrame]:
+    try:
+        yield from frames(container, stream)
+    except av.FFmpegError as error:
+        if isinstance(error.__cause__ or error.__context__, OSError):
+            raise
+        with suppress(av.FFmpegError):
+            yield from stream.decode()

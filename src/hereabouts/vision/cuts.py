@@ -1,0 +1,53 @@
+"""Cuts: steps from one frame to the next that motion does not explain and that do not revert, as a flash does."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hereabouts.vision.likeness import Glimpses, apart
+
+_NEIGHBOURS = 3  # Steps on each side that say how much change is usual here.
+_REPEAT = 0.012  # A smaller step is a repeated frame, which says nothing about that.
+# A cut must pass one of two lines over the usual step. The steep one finds a jump cut in a calm scene, and stays
+# above a dropped frame, which doubles a step. The flat one finds a change of scene amid violent motion.
+_CALM_FLOOR, _CALM_SLOPE = 0.17, 2.0
+_BUSY_MARGIN = 0.32
+FLASH_S = 0.2  # Longer passes over lightning, and over more brief cutaways.
+_REVERTED = 0.7  # Share of the step that may remain across a flash.
+
+
+def find_cuts(glimpses: Glimpses) -> list[int]:
+    """The frames that begin a new picture at once."""
+    steps = np.concatenate([[0], apart(glimpses.levelled[1:], glimpses.levelled[:-1])])
+    cuts: list[int] = []
+    for frame in np.flatnonzero(steps > _CALM_FLOOR).tolist():
+        around = _around(steps, frame)
+        # Matching blocks is the costly part, and most steps are plainly like their neighbours.
+        if steps[frame] < _usual(steps[around].tolist()) + _CALM_FLOOR:
+            continue
+        change = glimpses.unlikeness(frame - 1, frame)
+        if change < _CALM_FLOOR:
+            continue
+        usual = _usual([glimpses.unlikeness(each - 1, each) for each in around])
+        if change < min(_CALM_FLOOR + _CALM_SLOPE * usual, _BUSY_MARGIN + usual) or _reverts(glimpses, frame):
+            continue
+        cuts.append(frame)
+    # Interlacing, changes of frame rate and the briefest dissolves leave frames that hold both pictures.
+    return [frame for frame in cuts if frame - 1 not in cuts]
+
+
+def _around(steps: NDArray[np.floating], frame: int) -> list[int]:
+    before = [each for each in range(frame - 1, max(frame - 4 * _NEIGHBOURS, 0), -1) if steps[each] > _REPEAT]
+    after = [each for each in range(frame + 1, min(frame + 4 * _NEIGHBOURS, len(steps))) if steps[each] > _REPEAT]
+    return before[:_NEIGHBOURS] + after[:_NEIGHBOURS]
+
+
+def _usual(steps: list[float]) -> float:
+    """The third largest, since the largest two may be cuts themselves."""
+    return sorted(steps)[-3] if len(steps) >= 3 else 0.0
+
+
+def _reverts(glimpses: Glimpses, frame: int) -> bool:
+    reach = range(1, glimpses.frames_in(FLASH_S) + 1)
+    across = [(frame - 1, frame + each) for each in reach] + [(frame - 1 - each, frame) for each in reach]
+    limit = _REVERTED * glimpses.unlikeness(frame - 1, frame)
+    return any(glimpses.unlikeness(*pair) < limit for pair in across if pair[0] >= 0 and pair[1] < len(glimpses))

@@ -1,0 +1,82 @@
+"""Dissolves and wipes: stretches whose middle is a mixture of their ends, with another scene on each side."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hereabouts.vision.likeness import Glimpses, apart, palette
+
+REACH_S = 2.0
+"""How far from a transition's middle the evidence for it is sought."""
+
+_HALF_LENGTHS_S = (0.08, 0.16, 0.24, 0.4, 0.64, REACH_S / 2)
+_APART = 0.4  # Ends that differ less, pixel by pixel, are not looked at further.
+_UNLIKE = 0.25  # Nor are those that motion explains as well as this.
+_MIXED = 0.55  # Nor is a middle further than this from the mixture of its ends, as a share of their distance.
+_FULL_RATE = 25  # At fewer frames a second, a stretch counts as shorter: little was seen of it.
+
+# The log odds of a transition, by logistic regression on the videos that `bench.shots` calls tuned on.
+_BIAS = -9.1
+_UNMIXED = -5.6  # For the log of that share.
+_LENGTH = 2.4  # For the log of its seconds: motion bends a long stretch more, so straightness says more there.
+_COLOURS = 3.3  # For how far the palette changed, and stayed changed.
+_SCENES = 4.3  # For how far the mean picture before it is from that after it.
+_UNREST = -4.7  # For how much the picture also changes before or after it.
+
+
+@dataclass(frozen=True, slots=True)
+class _Stretch:
+    """Frames `first` to `last`, and as many again around them if no cut is in the way."""
+
+    earliest: int
+    first: int
+    last: int
+    latest: int
+    unmixed: float
+
+
+def find_dissolves(glimpses: Glimpses, breaks: NDArray[np.bool_]) -> list[range]:
+    """The frames of each transition. None holds a frame of `breaks`, which are cuts and fades."""
+    scored = [(_log_odds(glimpses, stretch), stretch) for stretch in _stretches(glimpses, np.cumsum(breaks))]
+    kept: list[_Stretch] = []
+    for odds, stretch in sorted(scored, key=lambda each: -each[0]):
+        if odds > 0 and all(stretch.last <= other.first or stretch.first >= other.last for other in kept):
+            kept.append(stretch)
+    return [range(stretch.first, stretch.last + 1) for stretch in kept]
+
+
+def _stretches(glimpses: Glimpses, take: NDArray[np.intp]) -> Iterator[_Stretch]:
+    take_start, take_end = np.searchsorted(take, take), np.searchsorted(take, take, "right") - 1
+    for half in sorted({glimpses.frames_in(seconds) for seconds in _HALF_LENGTHS_S}):
+        middles = np.arange(half, len(glimpses) - half)
+        # Counted from the video's start, so that two overlapping parts of it agree on where a transition is.
+        middles = middles[(middles + glimpses.skipped) % max(1, half // 2) == 0]
+        middles = middles[take[middles - half] == take[middles + half]]
+        middles = middles[apart(glimpses.levelled[middles - half], glimpses.levelled[middles + half]) > _APART]
+        before, after = glimpses.light[middles - half], glimpses.light[middles + half]
+        shares = apart(glimpses.light[middles], (before + after) / 2) / apart(before, after)
+        for middle, share in zip(middles.tolist(), shares.tolist(), strict=True):
+            if share < _MIXED:
+                earliest, latest = max(middle - 2 * half, take_start[middle]), min(middle + 2 * half, take_end[middle])
+                yield _Stretch(earliest, middle - half, middle + half, latest, share)
+
+
+def _log_odds(glimpses: Glimpses, stretch: _Stretch) -> float:
+    earliest, first, last, latest = stretch.earliest, stretch.first, stretch.last, stretch.latest
+    palettes = np.stack([palette(glimpses.pictures[each]) for each in (earliest, first, last, latest)])
+    before, after = glimpses.levelled[earliest : first + 1], glimpses.levelled[last : latest + 1]
+    length_s = min(glimpses.times_s[last] - glimpses.times_s[first], (last - first) / _FULL_RATE)
+    odds = float(
+        _BIAS
+        + _UNMIXED * math.log(stretch.unmixed + 0.05)
+        + _LENGTH * math.log(length_s)
+        + _COLOURS * np.linalg.norm(palettes[[0, 0, 1]] - palettes[[3, 2, 3]], axis=1).min()
+        + _SCENES * np.abs(before.mean(axis=0) - after.mean(axis=0)).mean()
+    )
+    # Matching blocks is the costly part, and can only lower the odds.
+    if odds < 0 or glimpses.unlikeness(first, last) < _UNLIKE:
+        return -math.inf
+    return odds + _UNREST * max(glimpses.unlikeness(earliest, first), glimpses.unlikeness(last, latest))

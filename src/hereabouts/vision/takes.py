@@ -1,0 +1,69 @@
+"""The shot in progress, and when it is over: at a transition, or when a long take has come to show something else."""
+
+import numpy as np
+
+from hereabouts.core.motion import Boundary
+from hereabouts.vision.keyframes import Candidate
+from hereabouts.vision.likeness import Floats, Pixels, palette
+from hereabouts.vision.motion import Step
+
+LONGEST_S = 60.0
+"""A take that never changes is split too, so that a hit is near what was said or passed."""
+
+_SHORTEST_S = 6.0  # Of a shot that a split ends. Shorter follows a walk more closely, in more results that look alike.
+_LASTING_S = 2.0  # How long a change must hold. Someone who crosses the picture is gone by then.
+_NEW_COLOURS = 0.7  # Between palettes.
+_NEW_VIEW = 1.2  # Picture sizes travelled, or the log of the zoom, after which little of the first view is left.
+
+
+class Take:
+    """Frames since a boundary. It ends only once the next shot has a frame to show, so no shot is blank."""
+
+    def __init__(self, start_s: float, boundary: Boundary) -> None:
+        self.start_s, self.boundary = start_s, boundary
+        self.candidates: list[Candidate] = []
+        self.steps: list[Step] = []
+        self._next: tuple[float, Boundary] | None = None
+        self._opening: Floats | None = None
+        self._changed_s: float | None = None
+        self._pan, self._zoom = 0j, 0.0
+
+    def offer(self, time_s: float, boundary: Boundary) -> None:
+        """Notes a transition. It is none if all that came since the last was blank or in transition."""
+        if any(not each.mixed for each in self.candidates):
+            self._next = time_s, boundary
+
+    def follow(self, step: Step) -> None:
+        """Notes what moved, unless a boundary lies within the step."""
+        if step.from_s >= self.start_s and not (self._next and step.from_s < self._next[0]):
+            self.steps.append(step)
+            self._pan, self._zoom = self._pan + step.pan, self._zoom + step.zoom
+
+    def see(self, candidate: Candidate, glimpse: Pixels) -> "Take | None":
+        """Notes a frame that is not blank. If this take is then over, gives the one that follows it."""
+        self.candidates.append(candidate)
+        if not self._next and not candidate.mixed:
+            self._watch_for_change(candidate.time_s, palette(glimpse))
+        return self._hand_over(*self._next) if self._next else None
+
+    def _watch_for_change(self, time_s: float, colours: Floats) -> None:
+        if self._opening is None:
+            self._opening = colours
+        changed = np.linalg.norm(colours - self._opening) > _NEW_COLOURS
+        changed |= max(abs(self._pan), abs(self._zoom)) > _NEW_VIEW
+        age_s = time_s - self.candidates[0].time_s
+        if not (changed and age_s >= _SHORTEST_S) and age_s < LONGEST_S - _LASTING_S:
+            self._changed_s = None
+        elif self._changed_s is None:
+            self._changed_s = time_s
+        elif time_s - self._changed_s >= _LASTING_S:
+            self._next = self._changed_s, "split"
+
+    def _hand_over(self, time_s: float, boundary: Boundary) -> "Take":
+        following = Take(time_s, boundary)
+        following.candidates = [each for each in self.candidates if each.time_s >= time_s]
+        for step in self.steps:
+            following.follow(step)
+        self.candidates = [each for each in self.candidates if each.time_s < time_s]
+        self.steps = [step for step in self.steps if step.to_s <= time_s]
+        return following
