@@ -1,6 +1,6 @@
-"""Speech through `add`: word errors, words invented on sounds without speech, other languages, and speed.
+"""The speech pass of `add`: word errors, words invented on sounds without speech, other languages, and speed.
 
-python -m bench.speech --data DIR [--only words|noises|clips|languages|long]
+python -m bench.speech --data DIR [--only words long noises unguarded clips languages pipeline]
 """
 
 import argparse
@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from faster_whisper import decode_audio
+from faster_whisper import BatchedInferencePipeline, WhisperModel, decode_audio
 from rapidfuzz.distance import Levenshtein
 from whisper_normalizer.english import EnglishTextNormalizer
 
@@ -22,9 +22,12 @@ from bench.sounds import NOISES, Samples, film, noise, silence, speak
 from hereabouts.core.progress import silent
 from hereabouts.core.speech import SAMPLE_RATE_HZ
 from hereabouts.indexing.add import add
+from hereabouts.indexing.describe import status
 from hereabouts.indexing.speech import listen
 from hereabouts.indexing.workers import Workers
 from hereabouts.models import whisper
+from hereabouts.models.whisper_listener import Listener
+from hereabouts.models.whisper_voices import Passage
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.speech import rows_with_speech, speech_of
 
@@ -51,6 +54,8 @@ class Heard:
         before, started = os.times(), time.monotonic()
         with closing(Workers()) as workers:
             listen(catalog, [folder], workers, silent)
+        if failed := status(catalog).unreadable:
+            raise SystemExit(f"{failed[0].path}: {failed[0].reason}")
         self.wall_s, self.cpu_s = time.monotonic() - started, sum(os.times()[:4]) - sum(before[:4])
         self.snapshot, self._folder = catalog.snapshot(), folder
 
@@ -122,6 +127,27 @@ def noises(data: Path) -> None:
         print(f"Noises with words: {len(invented)} of {len(sounds) + 1} {invented}; {heard.speed([*sounds.values()])}")
 
 
+def unguarded(data: Path) -> None:
+    """Noises given straight to Whisper, as if the voice detector had mistaken each for speech."""
+    listener = Listener(whisper.RECIPE)
+    passages = [Passage(noise(kind, 4, seed), ((0, 4),)) for kind in NOISES for seed in (20, 21, 22)]
+    invented = [lines[0].text for lines in map(listener.hear, passages) if lines]
+    print(f"Noises with words, without the voice detector: {len(invented)} of {len(passages)} {invented}")
+
+
+def pipeline(data: Path) -> None:
+    """The same model in faster-whisper's batched pipeline, with its defaults and word times, on one core."""
+    sounds, texts = recordings(data)
+    started = time.process_time()
+    model = BatchedInferencePipeline(
+        WhisperModel(str(whisper.RECIPE.folder), "cpu", compute_type="int8", cpu_threads=1)
+    )
+    heard = {n: "".join(each.text for each in model.transcribe(sounds[n], word_timestamps=True)[0]) for n in sounds}
+    share = (time.process_time() - started) / sum(map(len, sounds.values())) * SAMPLE_RATE_HZ
+    errors = rate([word_errors(texts[name], heard[name]) for name in sounds])
+    print(f"faster-whisper's pipeline: word errors {errors}; {share:.3f} of real time in CPU, with loading")
+
+
 def clips(data: Path) -> None:
     """These have no transcripts, so it prints what was heard."""
     folder = data / "video/ucf101/clips"
@@ -141,7 +167,7 @@ def languages(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (words, long, noises, clips, languages)}
+    parts = {part.__name__: part for part in (words, long, noises, unguarded, clips, languages, pipeline)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from hereabouts.core.folders import cache_folder
 from hereabouts.core.progress import silent
 from hereabouts.models import whisper
 from tests.indexing.conftest import catalog, photos  # noqa: F401
@@ -26,9 +27,9 @@ def model():
 @pytest.fixture
 def no_model(tmp_path, monkeypatch):
     """A cache in which the speech model is neither there nor to be had. Returns where it would be."""
-    from hereabouts.geo.gazetteer import gazetteer
-
-    gazetteer()
+    (tmp_path / "cache").mkdir()
+    for built in cache_folder().glob("gazetteer-*.sqlite"):  # Building it again would take seconds.
+        shutil.copy(built, tmp_path / "cache")
     monkeypatch.setenv("HEREABOUTS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.delenv(whisper.SMALL.variable, raising=False)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.sounds import noise, silence
+from hereabouts.core.speech import Sound
 from hereabouts.models.whisper_listener import Listener, before_loop
 from hereabouts.models.whisper_voices import Passage, find_passages
 
@@ -17,9 +18,21 @@ def listener(model):
     return Listener(model)
 
 
+def passages(*sounds):
+    return [passage for some, _ in find_passages(sounds) for passage in some]
+
+
+@pytest.mark.parametrize("cut_s", [2.05, 3, 4.4])
+def test_a_voice_is_not_cut_where_a_stretch_ends(voice, cut_s):
+    whole = Sound(np.concatenate([silence(2), voice("The children are playing in the garden."), silence(2)]))
+    rest = whole.after(cut_s)
+    (passage,) = passages(Sound(whole.samples[: -len(rest.samples)]), rest)
+    assert np.array(passage.spans_s) == pytest.approx(np.array(passages(whole)[0].spans_s), abs=0.35)
+
+
 def test_lines_keep_their_times_though_the_pauses_are_cut_out(listener, voice):
     first, second = voice("The children are playing in the garden."), voice("The old bridge was built from stone.")
-    (passage,) = find_passages(np.concatenate([silence(3), first, noise("wind", 20), second]), start_s=100)
+    (passage,) = passages(Sound(np.concatenate([silence(3), first, noise("wind", 20), second]), 100))
     garden, bridge = listener.hear(passage)
     assert "garden" in garden.text
     assert "bridge" in bridge.text
@@ -28,7 +41,7 @@ def test_lines_keep_their_times_though_the_pauses_are_cut_out(listener, voice):
 
 
 def test_another_language_comes_with_its_english(listener, voice):
-    (passage,) = find_passages(voice("Heute fahren wir mit dem Zug in die Berge.", "de"))
+    (passage,) = passages(Sound(voice("Heute fahren wir mit dem Zug in die Berge.", "de")))
     german, english = listener.hear(passage)
     assert (german.track, german.language, english.track, english.language) == (0, "de", 1, "en")
     assert "Zug" in german.text
@@ -54,9 +67,10 @@ sys.addaudithook(lambda event, what: event == "import" and what[0] == "onnxrunti
                  and print(os.environ.get("ORT_DISABLE_TELEMETRY")))
 sys.addaudithook(lambda event, what: event in ("socket.connect", "socket.getaddrinfo") and print(event))
 import numpy as np
+from hereabouts.core.speech import Sound
 from hereabouts.models.whisper_voices import find_passages
 assert "onnxruntime" not in sys.modules
-find_passages(np.ones(16_000, np.float32))
+list(find_passages([Sound(np.ones(16_000, np.float32))]))
 """
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     run = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)

@@ -1,12 +1,13 @@
 """The speech pass: what is said in each video, newest first. Workers find the voices, and threads run Whisper."""
 
+import math
 import os
 import sqlite3
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_AT_ONCE = 4  # Passages. One to a core is fastest, but each takes some hundred megabytes.
 
+_AHEAD = 4  # Pieces in hand for each thread, of which a short video has three.
 _STAGE = "Listening for speech"
 
 
@@ -80,42 +82,36 @@ class _Pass:
         if waiting:
             self._progress(Step(_STAGE, 0, len(waiting)))
         try:
-            for piece in self._pieces(deque(waiting)):
+            for piece in self._pieces(waiting):
                 running.append(piece)
-                store_all_but(2 * self._at_once)
+                store_all_but(_AHEAD * self._at_once)
             store_all_but(0)
         finally:
             self._threads.shutdown(cancel_futures=True)
         return self._outcome
 
-    def _pieces(self, waiting: deque[tuple[int, float]]) -> Iterator[_Piece]:
-        """Each video's pieces in order. Its next stretch goes to the front of the queue."""
-
-        def jobs() -> Iterator[ListenJob]:
-            while waiting:
-                yield _job(self._catalog.db, *waiting.popleft())
-
-        while waiting:
-            for job, result in self._workers.run(find_voices, jobs(), ahead=1):
-                if isinstance(result, Failure):
-                    reason = f"its sound was not heard: {result.reason}"
-                    if result.lasting:
-                        yield _Piece(job.content_id, [], None, storable(reason))
-                    else:
-                        self._outcome.failed.append(Skipped(Path(job.copies[0][0]), reason))
-                elif result and (not result.passages or self._has_model()):
-                    if result.next_s is not None:
-                        waiting.appendleft((job.content_id, result.next_s))
-                    yield from self._heard(job, result)
+    def _pieces(self, waiting: Sequence[tuple[int, float]]) -> Iterator[_Piece]:
+        """Each video's pieces, in order."""
+        reached_s = dict(waiting)
+        for job, result in self._workers.stream(find_voices, (_job(self._catalog.db, *each) for each in waiting)):
+            if isinstance(result, Failure):
+                reason = f"its sound was not heard: {result.reason}"
+                if result.lasting:
+                    yield _Piece(job.content_id, [], None, storable(reason))
+                else:
+                    self._outcome.failed.append(Skipped(Path(job.copies[0][0]), reason))
+            elif result.passages and not self._has_model():
+                reached_s[job.content_id] = math.inf
+            # A job whose worker died starts over, and what it has given already is passed by.
+            elif (until_s := math.inf if result.until_s is None else result.until_s) > reached_s[job.content_id]:
+                reached_s[job.content_id] = until_s
+                yield from self._heard(job, result)
 
     def _heard(self, job: ListenJob, stretch: Stretch) -> Iterator[_Piece]:
-        piece = _Piece(job.content_id, stretch.subtitles, stretch.next_s)
         for passage in stretch.passages:
             assert self._listener
-            resume_s = stretch.next_s if passage is stretch.passages[-1] else passage.spans_s[-1][1]
-            yield replace(piece, lines=self._threads.submit(self._listener.hear, passage), resume_s=resume_s)
-        if not stretch.passages:
-            yield piece
+            yield _Piece(job.content_id, self._threads.submit(self._listener.hear, passage), passage.spans_s[-1][1])
+        yield _Piece(job.content_id, stretch.subtitles, stretch.until_s)
 
     def _has_model(self) -> bool:
         """Tries once. Without the model, the videos with voices are left waiting."""

@@ -1,13 +1,14 @@
 """The part of the speech pass that opens videos, in a worker process: their text tracks, or else their voices."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from hereabouts.core.speech import Line
-from hereabouts.indexing.copies import Copies, from_a_copy
+from hereabouts.indexing.copies import Copies, still_has
 from hereabouts.models.whisper_voices import Passage, find_passages
 
-STRETCH_S = 240.0  # Of sound that is in memory at once, at 64 kB a second. Shorter seeks more often.
+STRETCH_S = 120.0  # Of sound that is worked on at once, at 64 kB a second. Shorter leaves more windows half empty.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,26 +28,25 @@ class Stretch:
     subtitles: list[Line]
     """Of the whole video, which then need not be heard."""
     passages: list[Passage]
-    next_s: float | None
-    """Where the next stretch starts. None after the last."""
+    until_s: float | None
+    """Where it ends. None stands for the end of the video."""
 
 
-def find_voices(job: ListenJob) -> Stretch | None:
-    """The job's next stretch. None if no copy of the video can be reached."""
-    return from_a_copy(job.copies, lambda path: _stretch(path, job.from_s))
+def find_voices(job: ListenJob) -> Iterator[Stretch]:
+    """The stretches of the first copy that can be reached. They stop short of the end if it changes meanwhile."""
+    if copy := next((copy for copy in job.copies if still_has(*copy)), None):
+        for stretch in _stretches(Path(copy[0]), job.from_s):
+            if not still_has(*copy):
+                return
+            yield stretch
 
 
-def _stretch(path: Path, from_s: float) -> Stretch:
+def _stretches(path: Path, from_s: float) -> Iterator[Stretch]:
     from hereabouts.media.audio import read_sound
     from hereabouts.media.subtitles import read_subtitle_tracks
 
-    if not from_s and (subtitles := read_subtitle_tracks(path)):
-        return Stretch(subtitles, [], None)
-    sound = read_sound(path, from_s, STRETCH_S)
-    passages = find_passages(sound.samples, sound.start_s)
-    if sound.is_last:
-        return Stretch([], passages, None)
-    # The stretch may end in the middle of a word, so its last passage opens the next one.
-    if passages and passages[-1].spans_s[0][0] > sound.start_s + STRETCH_S / 2:
-        return Stretch([], passages[:-1], passages[-1].spans_s[0][0])
-    return Stretch([], passages, sound.end_s)
+    if not (subtitles := [] if from_s else read_subtitle_tracks(path)):
+        # What was heard before is decoded again and dropped: that is cheap, and not every container can seek.
+        for passages, until_s in find_passages(sound.after(from_s) for sound in read_sound(path, STRETCH_S)):
+            yield Stretch([], passages, until_s)
+    yield Stretch(subtitles, [], None)

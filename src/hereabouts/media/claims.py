@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.media.evidence import Claims
+from hereabouts.media.formats import SUBTITLE_EXTENSIONS
 from hereabouts.media.limits import MAX_SIDECAR_BYTES, check_size, reading
 from hereabouts.media.names import name_claims
 from hereabouts.media.sniff import reader_for
@@ -42,6 +43,8 @@ def sidecar_claims(path: Path) -> Claims:
             if extension == ".srt":
                 with path.open("rb") as file:
                     return srt_claims(file.read(_SRT_BYTES))
+            if extension[1:] in SUBTITLE_EXTENSIONS:
+                return Claims()
             check_size(path, MAX_SIDECAR_BYTES, "a sidecar")
             content = path.read_bytes()
         return takeout_claims(content) if extension == ".json" else xmp_claims(content, sidecar=True)

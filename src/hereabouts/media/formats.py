@@ -4,11 +4,13 @@ from typing import Literal
 
 FileClass = Literal["photo", "raw", "video", "sidecar", "track", "table", "map"]
 
+SUBTITLE_EXTENSIONS = ("srt", "vtt", "ass", "ssa")
+
 _EXTENSIONS: dict[FileClass, str] = {
     "photo": "jpg jpeg jpe jfif mpo insp png webp heic heif hif avif tif tiff gif bmp",
     "raw": "dng cr2 cr3 crw nef nrw arw sr2 srf raf orf rw2 rwl pef srw 3fr fff iiq erf mef mrw kdc dcr",
     "video": "mp4 mov m4v 3gp 3g2 mkv webm avi mts m2ts mpg mpeg wmv mp",
-    "sidecar": "xmp json srt",
+    "sidecar": f"xmp json {' '.join(SUBTITLE_EXTENSIONS)}",
     "track": "gpx",
     "table": "csv tsv",
     "map": "osm pbf geojson",

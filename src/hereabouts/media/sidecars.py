@@ -5,8 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from hereabouts.media.formats import classify, split_name
+from hereabouts.media.formats import SUBTITLE_EXTENSIONS, classify, split_name
 
+# A language or a kind. Forced subtitles hold only a few of the words, and would keep the rest from being heard.
+_SUBTITLE_LABEL = re.compile(r"(?!forced$)[a-z]{2,}([-_]\w+)*")
 _SUPPLEMENT = ".supplemental-metadata"
 _CLIPPED_AT = 46  # Takeout cuts a JSON's name to this many characters (or bytes) before "(1).json".
 # What Google Photos appends to an edited copy, in the account's language. The copy has no JSON of its own.
@@ -28,6 +30,7 @@ def match_sidecars(names: Iterable[str]) -> tuple[dict[str, tuple[str, ...]], li
     for name in sidecars:
         by_key[_key(name)].append(name)
     stems = {split_name(_fold(name))[0] for name in media if classes[name] != "video"}
+    subtitles = _subtitles([name for name in media if classes[name] == "video"], sidecars)
 
     matches = {}
     for name in media:
@@ -36,14 +39,28 @@ def match_sidecars(names: Iterable[str]) -> tuple[dict[str, tuple[str, ...]], li
         # "IMG_1.xmp" beside a still and a clip is the still's: the clip may be from another day.
         if classes[name] != "video" or stem not in stems:
             keys.append(("xmp", stem, ""))
-        if classes[name] == "video":
-            keys.append(("srt", stem, ""))
         keys += [key for key in _takeout_keys(folded) if key in by_key][:1]
-        if found := [_closest(by_key[key], name) for key in keys if key in by_key]:
+        if found := [*(_closest(by_key[key], name) for key in keys if key in by_key), *subtitles.get(name, ())]:
             matches[name] = tuple(found)
 
     used = {_key(sidecar) for found in matches.values() for sidecar in found}
     return matches, [name for name in sidecars if _key(name) not in used and _names_a_picture(name)]
+
+
+def _subtitles(videos: list[str], sidecars: list[str]) -> dict[str, list[str]]:
+    """Each video's "clip.srt", "clip.mp4.srt", "clip.pt-BR.sdh.vtt" and the like, the plainest first."""
+    named, found = defaultdict(list), defaultdict(list)
+    for video in videos:
+        for title in (_fold(video), split_name(_fold(video))[0]):
+            named[title].append(video)
+    for sidecar in sorted(sidecars, key=lambda name: (name.count("."), name)):
+        title, extension = split_name(_fold(sidecar))
+        if extension in SUBTITLE_EXTENSIONS:
+            while title not in named and _SUBTITLE_LABEL.fullmatch(split_name(title)[1]):
+                title = split_name(title)[0]
+            for video in named.get(title, ()):
+                found[video].append(sidecar)
+    return found
 
 
 def _fold(name: str) -> str:

@@ -16,11 +16,12 @@ from av.subtitles.subtitle import AssSubtitle
 
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.core.speech import Line
-from hereabouts.media.audio import origin_s, read_only
+from hereabouts.media.audio import read_only
+from hereabouts.media.formats import SUBTITLE_EXTENSIONS
 from hereabouts.media.limits import MAX_SIDECAR_BYTES, check_size, reading
+from hereabouts.media.timeline import Timeline
 from hereabouts.media.video import open_video
 
-SUBTITLE_EXTENSIONS = ("srt", "vtt", "ass", "ssa")
 MAX_LINES = 100_000  # A day of talk. Drones and dashcams write more, and those are not speech.
 
 _TEXT_CODECS = {"mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text"}
@@ -54,7 +55,7 @@ def read_subtitle_tracks(path: Path) -> list[Line]:
             if stream.codec_context and stream.name in _TEXT_CODECS and not stream.disposition & Disposition.forced
         ]
         streams.sort(key=lambda stream: not stream.disposition & Disposition.default)
-        cues = _cues(container, streams, origin_s(container)) if streams else []
+        cues = _cues(container, streams, Timeline(container).origin_s) if streams else []
         return [line for track, each in enumerate(cues) for line in _lines(each, track, streams[track].language or "")]
 
 

@@ -21,6 +21,7 @@ SPEECH = DeepPass(
 
 MAX_WORDS = 24  # Of a question that are looked for. Each costs a look-up.
 _MARGIN_S = 0.25  # A line must reach this far into a shot. Less counts the next shot for a last syllable.
+_LONGEST_S = 60  # A line counts for the shots of this long at most, however long a subtitle stays up.
 _PAUSE_S = 2.0  # The longest gap that a phrase may have where it runs from one line into the next.
 
 _END = "\ue000"  # Indexed after a line's last word. No question has it.
@@ -39,7 +40,7 @@ _NUMERALS |= {word: f"{n}0" for n, word in enumerate(_TENS.split(), 2)}
 
 # The part of the line `l` that decides its shots.
 _FROM_S = f"min(l.start_s + {_MARGIN_S}, (l.start_s + l.end_s) / 2)"
-_TO_S = f"max(l.end_s - {_MARGIN_S}, (l.start_s + l.end_s) / 2)"
+_TO_S = f"min(max(l.end_s - {_MARGIN_S}, (l.start_s + l.end_s) / 2), l.start_s + {_LONGEST_S})"
 _VISIBLE = f"""
     EXISTS (SELECT 1 FROM file f WHERE f.content_id = l.content_id AND f.id = coalesce(l.file_id, f.id)
     AND +f.folder_id IN ({VISIBLE_FOLDERS}))
@@ -128,8 +129,8 @@ def rows_with_speech(snapshot: Snapshot, text: str) -> Hits:
 def speech_of(snapshot: Snapshot, rows: ArrayLike, *, english: bool = False) -> list[str]:
     """All that is said in each row's shot. With `english`, an English track is preferred to the first one."""
     query = "SELECT content_id, start_s, end_s FROM moment WHERE id = ?"
-    db = snapshot._database.db
-    shots = (db.execute(query, (each,)).fetchone() for each in snapshot._id[np.asarray(rows, np.intp)].tolist())
+    db = snapshot.db
+    shots = (db.execute(query, (each,)).fetchone() for each in snapshot.moments_of_rows(rows))
     return [speech_between(db, snapshot.user, *shot, english=english) if shot else "" for shot in shots]
 
 
@@ -140,7 +141,8 @@ def speech_between(
     lines = db.execute(
         f"""
         SELECT ? AND language NOT IN ('en', 'eng'), file_id IS NULL, file_id, track, text FROM line l
-        WHERE content_id = ? AND start_s < ?4 AND {_TO_S} >= ?3 AND {_FROM_S} < ?4 AND {_VISIBLE}
+        WHERE content_id = ? AND start_s BETWEEN ?3 - {_LONGEST_S} AND ?4
+        AND {_TO_S} >= ?3 AND {_FROM_S} < ?4 AND {_VISIBLE}
         ORDER BY 1, 2, 3, 4, start_s, id
         """,
         (english, content_id, start_s, math.inf if end_s is None else end_s, user),
@@ -151,12 +153,12 @@ def speech_between(
 def has_speech(snapshot: Snapshot) -> bool:
     """Whether anything is said in a video that the user may see."""
     query = f"SELECT 1 FROM line l WHERE {_VISIBLE} LIMIT 1"
-    return snapshot._database.db.execute(query, (snapshot.user,)).fetchone() is not None
+    return snapshot.db.execute(query, (snapshot.user,)).fetchone() is not None
 
 
 def unheard_videos(snapshot: Snapshot) -> int:
     """How many of the user's videos have not been listened to, or not to their end."""
-    return SPEECH.count_waiting(snapshot._database.db, snapshot.user)
+    return SPEECH.count_waiting(snapshot.db, snapshot.user)
 
 
 def _words(text: str) -> list[str]:
@@ -186,7 +188,7 @@ def _phrase(snapshot: Snapshot, words: Sequence[str]) -> set[_Found]:
 def _find(snapshot: Snapshot, match: str, content_ids: Iterable[int] = ()) -> list[_Found]:
     """Each line that matches, once for each of its shots that the user may see; in some content, or in all."""
     among = ", ".join(map(str, content_ids))
-    lines = snapshot._database.db.execute(
+    lines = snapshot.db.execute(
         f"""
         SELECT m.id, l.content_id, l.file_id, l.track, l.start_s, l.end_s, l.text
         FROM line_words w CROSS JOIN line l ON l.id = w.rowid
