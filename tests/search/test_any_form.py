@@ -22,6 +22,8 @@ VALUES = {
     **{name: [None, *FRAMES] for name in FRAMED},
     **{name: ["height", "area"] for name in ("greatest", "least")},
     **{name: ["height", "area", "distance"] for name in ("greater_than", "less_than")},
+    "says": ["hello"],
+    "camera": ["static", "left", "moving"],
     "kind": ["cafe", "building", "pub", "street", "town", "country"],
     "distance": [0, 60, 500_000],
     "number": [0, 2],

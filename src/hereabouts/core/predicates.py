@@ -40,6 +40,9 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], str]] = {
     "in_folder": ((), MOMENTS),  # words of a folder's name
     "file_named": ((), MOMENTS),  # a file's name, or part of it
     "facing": ((), MOMENTS),  # the camera's heading in degrees
+    "says": ((), MOMENTS),  # words that are said in a video
+    "camera": ((), MOMENTS),  # one of `core.motion.CAMERA_MOVES`, or "moving" for any but "static"
+    "then": ((MOMENTS, MOMENTS), MOMENTS),  # those of the first that one of the second soon follows; may nest
     "unknown_name": ((), MOMENTS),  # "with Anna", where the library knows no Anna
     "place": ((), PLACES),  # a `Named`
     "unknown_place": ((), PLACES),  # the words as written

@@ -10,6 +10,7 @@ from pathlib import Path
 from hereabouts.core.answer import Answer, Explanation, FoundPlace, Hit, Interval
 from hereabouts.core.errors import UsageError
 from hereabouts.core.form import Form
+from hereabouts.core.moment import Moment
 from hereabouts.core.place import Place
 from hereabouts.geo.frames import asker
 from hereabouts.geo.measures import distance_words, distances_m, way_to
@@ -20,6 +21,7 @@ from hereabouts.search.evaluate import Denotation, denote
 from hereabouts.search.notes import notes_on
 from hereabouts.search.operator import MomentOperator
 from hereabouts.search.operators.facts import During
+from hereabouts.search.operators.video import Then
 from hereabouts.search.reading import describe
 from hereabouts.search.scope import Scope
 from hereabouts.search.steering import Steering, steering_from
@@ -77,6 +79,7 @@ def _hits(condition: MomentOperator | None, denotation: Denotation, scope: Scope
     if condition is None:
         return ()
     best = denotation.ranked(condition.select(scope.everything), limit)
+    sequences = [each for each in condition.walk() if isinstance(each, Then)]
     return tuple(
         Hit(
             id=moment.id,
@@ -88,13 +91,19 @@ def _hits(condition: MomentOperator | None, denotation: Denotation, scope: Scope
             lon=moment.lon,
             heading=moment.heading,
             start_s=moment.start_s,
-            end_s=moment.end_s,
+            end_s=_end_s(moment, row, sequences),
             offline=moment.offline,
             why=tuple(dict.fromkeys(condition.why(row))) or (f"is a {moment.kind}",),
         )
         for row, score in zip(best.rows.tolist(), best.scores.tolist(), strict=True)
         for moment in scope.snapshot.moments([row])
     )
+
+
+def _end_s(moment: Moment, row: int, sequences: Sequence[Then]) -> float | None:
+    """A hit for a sequence in a video lasts to the end of its last step."""
+    ends_s = (each.scope.snapshot.end_s[each.sequel(row)[-1]] for each in sequences if each.selected(row))
+    return moment.end_s and float(max([moment.end_s, *ends_s]))
 
 
 def _found_place(place: Place, score: float, scope: Scope) -> FoundPlace:
@@ -130,8 +139,8 @@ def _summary(denotation: Denotation, scope: Scope) -> str | None:
     if denotation.of_places:
         kinds = scope.places(denotation.subject).kinds
         return counted(value, kinds[0] if len(kinds) == 1 else "place")
-    videos = int(scope.snapshot.is_video[denotation.matches.rows].sum())
-    parts = [counted(count, noun) for count, noun in ((value - videos, "photo"), (videos, "video")) if count]
+    photos, videos = denotation.photos_and_videos
+    parts = [counted(count, noun) for count, noun in ((photos, "photo"), (videos, "video")) if count]
     return " and ".join(parts) or "none"
 
 

@@ -11,6 +11,7 @@ from hereabouts.search.operator import MomentOperator, Operator
 from hereabouts.search.operators.content import LooksLike
 from hereabouts.search.operators.examples import Resembles
 from hereabouts.search.operators.places import AnyPlace, Located, OfKind
+from hereabouts.search.operators.video import Then
 from hereabouts.search.operators.zones import Ground
 from hereabouts.search.planner import operands
 from hereabouts.search.scope import Scope
@@ -97,6 +98,12 @@ def _matches_nothing(part: Operator, scope: Scope) -> str:
         return f"Nothing in the library looks like {quoted(part.form.value)}.{remedy}"
     if isinstance(part, Resembles):
         return f"Nothing else in the library is {scope.describe(part.form)}.{remedy}"
+    if isinstance(part, Then) and (steps := [step for step in part.parts if not _count([step], scope)]):
+        return _matches_nothing(steps[0], scope)
+    if isinstance(part, Then):
+        return "Each step has pictures, but they never follow each other closely, in a video or by the clock."
+    if part.form.predicate == "says":
+        return f"Nobody says {quoted(part.form.value)} in any video."
     said = scope.describe(part.form)
     if part.form.predicate in ("taken", "shows"):
         return f"No picture {said}." if said.startswith("shows") else f"No picture was {said}."

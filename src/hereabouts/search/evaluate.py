@@ -10,13 +10,14 @@ from hereabouts.core.place import Place
 from hereabouts.core.predicates import MOMENTS, PLACES
 from hereabouts.geo.frames import ASKER_ID, asker
 from hereabouts.geo.measures import distances_m
-from hereabouts.geo.plane import Floats, Rows, Scores, distance_m
+from hereabouts.geo.plane import Rows, Scores, distance_m
 from hereabouts.search.atlas import AREA_KINDS, positions
 from hereabouts.search.calendars import with_calendars
 from hereabouts.search.forms import Listed, type_of
 from hereabouts.search.operator import NO_MATCHES, Found, Matches, MomentOperator, Operator
 from hereabouts.search.operators.tallies import counted_moments
 from hereabouts.search.planner import operands
+from hereabouts.search.ranking import ranked
 from hereabouts.search.salience import shortlist
 from hereabouts.search.scope import Scope
 
@@ -108,19 +109,8 @@ class Denotation:
 
     def ranked(self, matches: Matches, limit: int | None = None) -> Matches:
         """The first of some matches in the order asked for: else by score, and among equals newest first."""
-        snapshot = self._scope.snapshot
         orders = (_OLDEST_FIRST[form.predicate] for form in self.form.walk() if form.predicate in _OLDEST_FIRST)
-        oldest_first = next(orders, None)
-        # Instants where the offset is known, so that a flight westwards does not reorder a day.
-        age_s = np.nan_to_num(snapshot.utc_offset_s[matches.rows]) - snapshot.local_s[matches.rows]
-        by_time = np.nan_to_num(-age_s if oldest_first else age_s, nan=np.inf)
-        graded = oldest_first is None and len(matches.rows) and matches.scores.min() < matches.scores.max()
-        keys: list[Floats] = [-matches.scores, by_time] if graded else [by_time, -matches.scores]
-        few = np.arange(len(by_time))
-        if limit is not None and limit < len(few):
-            few = np.flatnonzero(keys[0] <= np.partition(keys[0], limit)[limit])
-        order = few[np.lexsort((snapshot.key[matches.rows[few]], keys[1][few], keys[0][few]))][:limit]
-        return Matches(matches.rows[order], matches.scores[order])
+        return ranked(matches, self._scope, next(orders, None), limit)
 
     @property
     def scores(self) -> Scores:
@@ -135,12 +125,19 @@ class Denotation:
         if self.form.predicate not in _VALUES or self.blocked:
             return None
         if self.form.predicate == "count":
-            return self._count_places() if self.of_places else len(self.matches.rows)
+            return self._count_places() if self.of_places else sum(self.photos_and_videos)
         if self.form.predicate == "how_far":
             places = list(self._scope.places(self.subject).found)
             return round(distances_m(asker(self._scope.context), places).min()) if places else None
         first = self._scope.snapshot.moments(self.ranked(self.matches, 1).rows)
         return first[0].taken if first else None
+
+    @cached_property
+    def photos_and_videos(self) -> tuple[int, int]:
+        """How many of each the moments are of. A video counts once, however many of its shots match."""
+        snapshot = self._scope.snapshot
+        shots = self.matches.rows[snapshot.is_video[self.matches.rows]]
+        return len(self.matches.rows) - len(shots), len(np.unique(snapshot.video[shots])) if len(shots) else 0
 
     @property
     def counts_a_kind(self) -> bool:

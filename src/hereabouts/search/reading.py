@@ -27,10 +27,13 @@ _ON_A_VALUE = {
     "in_folder": 'in a folder called "{}"',
     "file_named": 'file named "{}"',
     "during": "{}",
+    "says": 'someone says "{}"',
 }
+_CAMERA = {"static": "is still", "moving": "moves", "in": "zooms or moves in", "out": "zooms or moves out"}
 _NEGATED = {
     "during": "except {}",
     "looks_like": 'without "{}"',
+    "says": 'nobody says "{}"',
     "with_person": "without {}",
     "unknown_name": "without {}",
 }
@@ -103,6 +106,10 @@ def _moments(form: Form, scope: "Scope") -> str:
             return f"{'looks like' if scope.steering.cutoff else 'ranked by likeness to'} {quoted(form.value)}"
         case "resembles":
             return f"like {listed(example.path.name for example in scope.steering.examples)}"
+        case "camera":
+            return f"the camera {_CAMERA.get(form.value, f'moves {form.value}')}"
+        case "then":
+            return ", then ".join(_grouped(part, scope) for part in operands(form, "then"))
         case "facing":
             return f"facing {compass_word(form.value)}"
         case "taken":
@@ -121,7 +128,7 @@ def _moments(form: Form, scope: "Scope") -> str:
 
 
 def _grouped(form: Form, scope: "Scope") -> str:
-    return f"({_moments(form, scope)})" if form.predicate in ("and", "or") else _moments(form, scope)
+    return f"({_moments(form, scope)})" if form.predicate in ("and", "or", "then") else _moments(form, scope)
 
 
 def _shows(places: Form, scope: "Scope") -> str:

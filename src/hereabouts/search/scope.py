@@ -14,6 +14,7 @@ from hereabouts.search.operators.zones import Ground
 from hereabouts.search.reading import phrase
 from hereabouts.search.sightings import Sightings
 from hereabouts.search.steering import Steering
+from hereabouts.search.timeline import Timeline
 from hereabouts.search.trace import Trace
 
 if TYPE_CHECKING:
@@ -44,6 +45,11 @@ class Scope:
     def everything(self) -> Rows:
         """Every moment that the asker may see."""
         return np.arange(self.snapshot.size)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """The order of the moments in time."""
+        return self.searcher.timeline(self.snapshot)
 
     def operator(self, form: Form) -> Operator:
         """The operator of a form."""

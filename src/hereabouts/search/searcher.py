@@ -15,8 +15,10 @@ from hereabouts.models import siglip
 from hereabouts.search.atlas import Atlas
 from hereabouts.search.scope import Scope
 from hereabouts.search.sightings import Sightings
+from hereabouts.search.timeline import Timeline
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.maps import Maps
+from hereabouts.store.snapshot import Snapshot
 
 Encoder = TypeVar("Encoder")
 
@@ -43,6 +45,7 @@ class Searcher:
         self._text_encoder = text_encoder
         self._picture_encoder: siglip.PictureEncoder | None = None
         self._sightings: dict[str, Sightings] = {}
+        self._timelines: dict[str, Timeline] = {}
         self.text_vector = lru_cache(REMEMBERED_TEXTS)(self._encode_text)
 
     def open(self, context: Context) -> Scope:
@@ -52,6 +55,13 @@ class Searcher:
         if sightings is None or not sightings.holds_for(snapshot, maps):
             sightings = self._sightings[context.user] = Sightings(snapshot, maps)
         return Scope(self, Atlas(snapshot, maps, gazetteer(self._progress), context), sightings)
+
+    def timeline(self, snapshot: Snapshot) -> Timeline:
+        """A snapshot's moments in order, kept until its user sees a change."""
+        timeline = self._timelines.get(snapshot.user)
+        if timeline is None or timeline.snapshot is not snapshot:
+            timeline = self._timelines[snapshot.user] = Timeline(snapshot)
+        return timeline
 
     @property
     def text_encoder(self) -> TextModel:

@@ -22,6 +22,12 @@ def indefinite(noun: str) -> str:
     return f"{'an' if noun.startswith(tuple('aeiou')) and not noun.startswith(('uni', 'eu')) else 'a'} {noun}"
 
 
+def minutes_and_seconds(at_s: float) -> str:
+    """A point in a video as players show it: "0:07" or "1:20:05"."""
+    minutes, seconds = divmod(int(at_s), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
 def quoted(text: str) -> str:
     """The asker's own words."""
     return f'"{text}"'

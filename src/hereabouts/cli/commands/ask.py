@@ -47,7 +47,7 @@ def _pipe(answer: Answer, null: bool) -> None:
         return
     if answer.total > len(answer.hits):
         aside.notes([f"These are {len(answer.hits):,} of {answer.total:,} hits. `--limit all` gives the rest."])
-    for path in (str(hit.path) for hit in answer.hits):
+    for path in dict.fromkeys(str(hit.path) for hit in answer.hits):
         if null:
             sys.stdout.buffer.write(os.fsencode(path) + b"\0")
         elif any(letter < " " or "\x7f" <= letter <= "\x9f" for letter in path):

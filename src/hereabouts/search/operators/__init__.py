@@ -4,7 +4,18 @@ from hereabouts.core.form import Form
 from hereabouts.core.predicates import MOMENTS, SIGNATURES, ZONE
 from hereabouts.search.forms import type_of
 from hereabouts.search.operator import Operator
-from hereabouts.search.operators import content, examples, facts, logic, measures, places, position, tallies, zones
+from hereabouts.search.operators import (
+    content,
+    examples,
+    facts,
+    logic,
+    measures,
+    places,
+    position,
+    tallies,
+    video,
+    zones,
+)
 
 _OPERATORS: dict[str, type[Operator]] = {
     "media": facts.Media,
@@ -15,6 +26,9 @@ _OPERATORS: dict[str, type[Operator]] = {
     "newest": facts.Sorted,
     "oldest": facts.Sorted,
     "looks_like": content.LooksLike,
+    "says": video.Says,
+    "camera": video.Camera,
+    "then": video.Then,
     "resembles": examples.Resembles,
     "refined": examples.Refined,
     "taken": position.Taken,
