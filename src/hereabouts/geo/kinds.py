@@ -41,6 +41,10 @@ _WORD = re.compile(r"[^\W_]+")
 
 _TWO_TAGS, _ONE_TAG, _ANY_VALUE = range(3)
 
+STOPS = frozenset(("bus stop", "tram stop", "train station", "public transport stop"))
+NAMED_AFTER_PLACES = STOPS | {"platform", "metro entrance", "bike rental", "taxi rank", "car park"}
+"""The kinds that take their name from what they stand by."""
+
 REMEMBERED_TAG_SETS = 8192
 """A map repeats a few sets of tags very many times. More would only cost memory."""
 
@@ -83,6 +87,12 @@ def kind_in_own_words(phrase: str) -> str:
         return listed
     spelt = " ".join("shop" if word == "store" else word for word in map(singular, words))
     return KIND_WORDS.get(spelt, spelt)
+
+
+def kind_at_end(phrase: str) -> str | None:
+    """The listed kind that a phrase ends with: a "physics building" is a building, a "staff car park" a car park."""
+    words = _WORD.findall(phrase.lower())
+    return next(filter(None, (KIND_WORDS.get(" ".join(words[start:])) for start in range(len(words)))), None)
 
 
 def tags_of(kind: str) -> tuple[str, ...]:
@@ -181,10 +191,7 @@ def _kinds_on_plan(value: str) -> Iterator[tuple[int, str]]:
         return
     kind = kind_in_own_words(value)
     yield _ONE_TAG, kind
-    # A "physics building" is a building, and a "staff car park" a car park.
-    words = kind.split()
-    endings = (KIND_WORDS.get(" ".join(words[start:])) for start in range(len(words)))
-    if (listed := next(filter(None, endings), None)) is not None:
+    if (listed := kind_at_end(kind)) is not None:
         yield _ANY_VALUE, listed
         if KINDS[listed].housed:
             yield _ANY_VALUE, "building"

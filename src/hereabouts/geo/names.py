@@ -127,6 +127,7 @@ _LONG_WORDS = [
 ]
 _GENERIC = frozenset(map(name_key, spellings.GENERIC_WORDS.split()))
 _JOINING = frozenset(map(name_key, spellings.JOINING_WORDS.split()))
+_LOCATING = frozenset(map(name_key, spellings.LOCATING_WORDS.split()))
 _STREETS = frozenset(map(name_key, spellings.STREET_WORDS.split()))
 
 
@@ -135,7 +136,8 @@ def _shortenings(words: list[str]) -> list[list[str]]:
     phrases = [words]
     for index, word in enumerate(words):
         if word in _JOINING and index:
-            phrases += [words[:index], words[index + 1 :]]
+            # "Cafe am Dom" is not called "Dom".
+            phrases += [words[:index]] if word in _LOCATING else [words[:index], words[index + 1 :]]
             break
     shortenings = []
     for phrase in phrases:
@@ -147,6 +149,8 @@ def _shortenings(words: list[str]) -> list[list[str]]:
             shortenings.append(phrase[:end])
         while start < end and (phrase[start] in _GENERIC or phrase[start] in _JOINING):
             start += 1
+            if not _LOCATING.isdisjoint(phrase[start - 1 : start + 1]):
+                break
             shortenings += [phrase[start:], phrase[start:end]]
     return shortenings
 

@@ -96,4 +96,5 @@ GENERIC_WORDS = """
     chiesa duomo museo palazzo parco torre ristorante iglesia catedral palacio parque igreja museu
 """
 
-JOINING_WORDS = "of for at on in für der des am an im zu zum zur de du la le les del della di da do dos van voor"
+LOCATING_WORDS = "at on in am an im"
+JOINING_WORDS = f"{LOCATING_WORDS} of for für der des zu zum zur de du la le les del della di da do dos van voor"

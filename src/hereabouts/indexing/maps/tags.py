@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from hereabouts.geo.kinds import KIND_WORDS, kinds_of
-from hereabouts.geo.names import name_key, short_keys
+from hereabouts.geo.kinds import KIND_WORDS, NAMED_AFTER_PLACES, STOPS, kind_at_end, kinds_of, with_broader
+from hereabouts.geo.names import name_key, short_keys, word_keys
 from hereabouts.geo.plurals import singular
 from hereabouts.media.geojson import LAYER_TAG
 
@@ -25,6 +25,7 @@ _NAME_KEY = re.compile(
     r"|ref|loc_ref|local_ref|building:ref|building:name|bridge:name|addr:housename|brand|iata"
 )
 _MAIN_NAME_KEYS = ("name", "name:en", "building:name", "addr:housename", "official_name", "brand")
+_CALLED_BY_OPERATOR = frozenset(("bank", "atm", "fuel"))
 _NUMBERED = ("building", "gate")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
@@ -62,11 +63,15 @@ class Described(NamedTuple):
 def describe(tags: dict[str, str], is_area: bool) -> Described | None:
     """`None` for what nobody could ask for, by name, address or kind."""
     kinds = kinds_of(tags) or _kinds_by_layer(tags, is_area)
+    if "operator" in tags and tags.get("amenity") in _CALLED_BY_OPERATOR:
+        tags = {"brand": tags["operator"]} | tags
     name_tags = [key for key in tags if _is_name_key(key)]
     address, address_keys = _address(tags)
     name = _main_name(tags, name_tags, kinds) if name_tags else None
     if not (kinds or name or address):
         return None
+    if name:
+        kinds = _kinds_by_name(tags.get("name:en", name), kinds, on_plan=LAYER_TAG in tags)
     keys = dict.fromkeys(address_keys, ALIAS if name else NAME)
     if name_tags:
         keys |= _name_keys(tags, name_tags, name, kinds)
@@ -114,6 +119,17 @@ def _kinds_by_layer(tags: dict[str, str], is_area: bool) -> tuple[str, ...]:
     return _layer_kinds(tags[LAYER_TAG])
 
 
+def _kinds_by_name(name: str, kinds: tuple[str, ...], *, on_plan: bool) -> tuple[str, ...]:
+    """A plan may give nothing but "Main Library", and a map may tag "Bus Terminal" as a plain stop."""
+    if on_plan and not kinds:
+        # Calling this one a building would say that the plan's others are not.
+        named = kinds_of({"kind": kind}) if (kind := kind_at_end(name)) else ()
+        return tuple("place" if each == "building" else each for each in named)
+    if "bus stop" in kinds and kind_at_end(name) == "bus station":
+        return tuple(dict.fromkeys((*with_broader("bus station"), *kinds)))
+    return kinds
+
+
 @lru_cache(maxsize=16)
 def _layer_kinds(layer: str) -> tuple[str, ...]:
     """Only a plural counts: "buildings" says what each feature is, and "campus" what they make up."""
@@ -146,9 +162,16 @@ def _shown(text: str) -> str:
 def _name_keys(tags: dict[str, str], name_tags: list[str], name: str | None, kinds: tuple[str, ...]) -> dict[str, int]:
     keys: dict[str, int] = {}
     for text in filter(None, (name, tags.get("name:en"), tags.get("official_name"))):
-        keys |= dict.fromkeys(_short_keys(text[:MAX_NAME_LENGTH]), PART)
+        # After its comma, the name of a stop gives the district.
+        own_part = text if NAMED_AFTER_PLACES.isdisjoint(kinds) else text.partition(",")[0]
+        keys |= dict.fromkeys(_short_keys(own_part[:MAX_NAME_LENGTH]), PART)
+    if name and not STOPS.isdisjoint(kinds) and (words := word_keys(name)):
+        # The stop "Universität Campus" is "the campus bus stop".
+        keys |= {words[-1] + _key(kinds[0]): PART, _key(name) + _key(kinds[0]): ALIAS}
     for tag in name_tags:
-        keys |= {_key(text[:MAX_NAME_LENGTH]): ALIAS for text in tags[tag].split(";")}
+        # Every shop in a department store has its house name.
+        how = PART if tag == "addr:housename" and "building" not in kinds else ALIAS
+        keys |= {_key(text[:MAX_NAME_LENGTH]): how for text in tags[tag].split(";")}
     # A bare number would name something in every question that counts; "gate 3" would not.
     keys = {key: how for key, how in keys.items() if len(key) > 1 and not key.isdigit()}
     if "ref" in tags:

@@ -12,6 +12,7 @@ from hereabouts.core.context import LatLon
 from hereabouts.core.place import NameMatch, Place
 from hereabouts.geo.kinds import KIND_WORDS
 from hereabouts.geo.names import is_typo, name_key, word_keys
+from hereabouts.store.maps.namesakes import owners_first
 from hereabouts.store.maps.view import View
 
 HOWS: tuple[Literal["name", "alias", "part"], ...] = ("name", "alias", "part")
@@ -35,6 +36,8 @@ MAX_WORDS = 8
 """A longer text is no name, and its shortenings would be too many."""
 KEPT_SHARE = 0.5
 """With a word added or dropped, the shorter name has at least this share of the longer one's words."""
+TELLING_WORD = 9
+"""One word this long may stand for a name of two: "Fernsehturm". A shorter one is too often an everyday word."""
 
 
 class ByName:
@@ -47,18 +50,19 @@ class ByName:
     def named(self, keys: Iterable[str], near: LatLon | None) -> dict[str, list[NameMatch]]:
         """See `Maps.named`."""
         keys = list(keys)
-        found = {key: [NameMatch(self._view.own[key], "name")] for key in keys if key in self._view.own}
+        own = {key: [NameMatch(self._view.own[key], "name")] for key in keys if key in self._view.own}
         if not self._view.maps:
-            return found
+            return own
         present = self._view.db.execute(
             "SELECT DISTINCT value, hows.column1 FROM json_each(?) CROSS JOIN (VALUES (0), (1), (2)) AS hows"
             f" WHERE EXISTS (SELECT 1 FROM map_names AS n WHERE n.key = value AND how = hows.column1 AND {self._seen})",
             (json.dumps(keys),),
         )
+        found: dict[str, list[NameMatch]] = {}
         for key, how in present.fetchall():
             ids = self._closest(key, how, near) if near else self._largest(key, how)
             found.setdefault(key, []).extend(NameMatch(_called(p), HOWS[how]) for p in self._view.places(ids))
-        return found
+        return own | {key: own.get(key, []) + owners_first(key, matches) for key, matches in found.items()}
 
     def count(self, key: str) -> int:
         """See `Maps.count_named`."""
@@ -90,7 +94,8 @@ class ByName:
         for key in slips:
             if slips[key] == min(slips.values()):
                 yield from self._places(key, near)
-        if not 1 < len(words) <= MAX_WORDS or text.lower() in KIND_WORDS:
+        telling = len(words) > 1 or len(typed) >= TELLING_WORD
+        if not telling or len(words) > MAX_WORDS or text.lower() in KIND_WORDS:
             return
         numbers = [word for word in words if not word.isalpha()]
         for fewer in _fewer_words(words, least=max(2, math.ceil(len(words) * KEPT_SHARE))):
