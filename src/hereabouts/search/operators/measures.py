@@ -19,6 +19,8 @@ from hereabouts.search.wording import counted, name_of
 
 _TIE = 1e-3
 """Measures that differ by less than this share are equal: outlines drawn alike differ in the last digits."""
+_TIE_M = 0.1
+"""Likewise for distances. A share would tie a whole town's hotels for someone abroad."""
 _FIRST_READ, _GROWTH = 8, 8
 """How many places the search for the nearest reads at first, and how fast that grows while none qualifies."""
 
@@ -27,6 +29,11 @@ def winners(measures: Mapping[Place, float], *, greatest: bool) -> Found:
     """The places with the greatest or the least measure."""
     best = (max if greatest else min)(measures.values(), default=0)
     return {place: 1.0 for place, measure in measures.items() if math.isclose(measure, best, rel_tol=_TIE)}
+
+
+def _by_distance(gaps_m: Mapping[Place, float], *, greatest: bool) -> Found:
+    best_m = (max if greatest else min)(gaps_m.values(), default=0)
+    return {place: 1.0 for place, gap_m in gaps_m.items() if abs(gap_m - best_m) <= _TIE_M}
 
 
 class Pick(ListedPlaces):
@@ -51,7 +58,7 @@ class Farthest(Pick):
         return list(self.scope.places(leaf("me") if anchors.predicate == "here" else anchors).found)
 
     def choose(self) -> Found:
-        return winners(self._gaps_m(self.candidates.found), greatest=True)
+        return _by_distance(self._gaps_m(self.candidates.found), greatest=True)
 
     def _gaps_m(self, found: Found) -> dict[Place, float]:
         places = [place for place in found if place not in self._anchors]
@@ -66,15 +73,15 @@ class Nearest(Farthest):
 
     def choose(self) -> Found:
         if self.candidates.expected < self.UNBOUNDED or len(self._anchors) != 1:
-            return winners(self._gaps_m(self.candidates.found), greatest=False)
+            return _by_distance(self._gaps_m(self.candidates.found), greatest=False)
         count = _FIRST_READ
         while True:
             gaps_m, read_to_m = self._read(self._anchors[0], count)
             if min(gaps_m.values(), default=math.inf) < read_to_m or read_to_m == math.inf:
-                return winners(gaps_m, greatest=False)
+                return _by_distance(gaps_m, greatest=False)
             if count >= MOST_PLACES:
                 self.scope.atlas.cut_short.update(self.kinds or (None,))
-                return winners(gaps_m, greatest=False)
+                return _by_distance(gaps_m, greatest=False)
             count = min(count * _GROWTH, MOST_PLACES)
 
     def _read(self, anchor: Place, count: int) -> tuple[dict[Place, float], float]:

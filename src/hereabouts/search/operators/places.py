@@ -15,7 +15,7 @@ from hereabouts.search.atlas import AREA_KINDS, is_of, is_territory
 from hereabouts.search.operator import Cost, Found, Kinds, ListedPlaces, PlaceOperator, Source
 from hereabouts.search.operators.zones import Ground
 from hereabouts.search.salience import LARGE_M2, is_background, salience
-from hereabouts.search.wording import full_name_of, listed, quoted
+from hereabouts.search.wording import full_name_of, listed, name_of, quoted
 
 HERE_M = 50.0
 """The reach of "here": the other side of a square, plus the error of two phones. More takes in the next block."""
@@ -63,7 +63,7 @@ class UnknownPlace(ListedPlaces):
     def lacks(self) -> str:
         scope, name = self.scope, self.form.value
         places = scope.maps.suggestions(name, scope.atlas.focus, _NAMES_OFFERED)
-        places += [match.place for match in scope.gazetteer.similar(name)]
+        places += [match.place for match in scope.gazetteer.similar(name, typos_only=scope.maps.loaded)]
         names = list(dict.fromkeys(place.name for place in places if place.name))[:_NAMES_OFFERED]
         offer = f" Did you mean {listed(names, 'or')}?" if names else ""
         if not scope.maps.loaded:
@@ -71,7 +71,7 @@ class UnknownPlace(ListedPlaces):
         remedy = (
             " Name it with `hereabouts place name NAME --at LAT,LON`, or get its map with `hereabouts place fetch`."
         )
-        return f"No place called {quoted(name)} is on the map.{offer or remedy}"
+        return f"No place called {quoted(name)} is on the map.{offer}{remedy}"
 
     def choose(self) -> Found:
         return {}
@@ -92,13 +92,20 @@ class OfKind(PlaceOperator):
     cost = Cost(0, 0.3)
 
     @cached_property
+    def _kind(self) -> str:
+        """A plan may give names and nothing else. Whoever asks it for buildings means those."""
+        has_kind = self.scope.maps.has_kind
+        unsaid = self.form.value == "building" and not has_kind("building") and has_kind("place")
+        return "place" if unsaid else str(self.form.value)
+
+    @cached_property
     def expected(self) -> float:
-        count = self.UNBOUNDED if self.form.value in AREA_KINDS else self.scope.maps.count(self.form.value)
+        count = self.UNBOUNDED if self._kind in AREA_KINDS else self.scope.maps.count(self._kind)
         return count if count <= _RARE else self.UNBOUNDED
 
     @property
     def kinds(self) -> Kinds:
-        return (self.form.value,)
+        return (self._kind,)
 
     def lacks(self) -> str | None:
         return None if self.scope.maps.loaded or self.form.value in AREA_KINDS else remedies.NO_MAP
@@ -108,7 +115,9 @@ class OfKind(PlaceOperator):
 
     def remarks(self, hits: Rows) -> Iterator[str]:
         kind = self.form.value
-        if not self.blocked and kind not in AREA_KINDS and not self.scope.maps.has_kind(kind):
+        if self._kind != kind:
+            yield "The map marks no buildings, so the places whose kind it does not give were taken for them."
+        elif not self.blocked and kind not in AREA_KINDS and not self.scope.maps.has_kind(kind):
             yield f"The map has no {plural(kind)}."
 
 
@@ -142,6 +151,8 @@ class Here(Me):
 class Located(PlaceOperator):
     """The places in a zone. They are fetched by space, unless the anchor is a country, or "a cafe"."""
 
+    _found_mapped = False
+
     @cached_property
     def _ground(self) -> Ground:
         return self.scope.ground(self.form.args[0])
@@ -174,4 +185,11 @@ class Located(PlaceOperator):
 
     def judge(self, places: Sequence[Place]) -> Found:
         scores = self._ground.score_places(places).tolist() if places else []
-        return {place: score for place, score in zip(places, scores, strict=True) if score >= HOLDS}
+        found = {place: score for place, score in zip(places, scores, strict=True) if score >= HOLDS}
+        self._found_mapped |= any(place.source == "map" for place in found)
+        return found
+
+    def remarks(self, hits: Rows) -> Iterator[str]:
+        if self._found_mapped and self._in_gazetteer:
+            names = listed(map(name_of, self._ground.anchors.found))
+            yield f"Only the loaded maps were searched, and they may not cover all of {names}."
