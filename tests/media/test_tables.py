@@ -85,7 +85,10 @@ def test_an_ambiguous_table_is_refused_with_its_cause(table, text, message):
     assert not isinstance(refusal.value, NotATableError)
 
 
-@pytest.mark.parametrize("text", ["item,price\ntea,3", "name,lat,lon\nLisbon,38.7,-9.1", "file,label\na.jpg,cat", ""])
+@pytest.mark.parametrize(
+    "text",
+    ["item,price\ntea,3", "name,lat,lon\nLisbon,38.7,-9.1", "file,label\na.jpg,cat", "Camera ID,lat,lon\n1,2,3", ""],
+)
 def test_a_csv_about_something_else(table, text):
     with pytest.raises(NotATableError):
         table(text)
@@ -137,3 +140,33 @@ def test_a_row_that_could_be_wrong_is_not_applied(table, rows, message):
     match = match_rows(table(HEADER + rows), "/p/site/survey.csv", LIBRARY)
     assert match.rows == {}
     assert [message in said for said in match.ambiguous] == [True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#Label,X/Longitude,Y/Latitude,Yaw,Capture Date,Time\na.jpg,-9.25,38.5,90,2024-07-21,14.30.00",
+        "Photo File Name,Lat WGS84,Long WGS84,Camera Heading,Time Taken\na.jpg,38.5,-9.25,90,2024-07-21 14:30",
+        "file,lat,N/S,lon,E/W,heading (gon),date,time\na.jpg,38.5,N,9.25,W,100,45494,14:30",
+        "file,lat_error,lat_n,lon_e,sun azimuth,yaw_rad,date,time\na.jpg,3,38.5,-9.25,7,1.5707963,20240721,143000",
+        "file,lat,lon,heading,Date (UTC),Time\na.jpg,38.5,-9.25,90,2024-07-21,0.5625",
+        "file,lat,lon,heading,time,time zone\na.jpg,38.5,-9.25,90,2024-07-21 13:30,UTC",
+        "file,lat,lon,heading,Time (UTC+1)\na.jpg,38.5,-9.25,90,2024-07-21 14:30",
+    ],
+    ids=range(7),
+)
+def test_what_headers_and_other_columns_say_about_a_value(table, text):
+    [facts] = settle([Item(Claims(), table(text).rows)])
+    assert (facts.lat, facts.lon, facts.heading_deg, taken(facts)) == (38.5, -9.25, 90, "2024-07-21T14:30:00+01:00")
+
+
+@pytest.mark.parametrize(("other", "expected"), [(20, []), (-20, [359])])
+def test_minus_one_is_no_heading_unless_the_column_is_signed(table, other, expected):
+    row = table(f"{HEADER}a.jpg,1,2,-1,\nb.jpg,1,2,{other},").rows[0]
+    assert [heading.degrees for heading in row.claims.headings] == expected
+
+
+def test_a_table_among_its_photos_does_not_place_a_namesake_elsewhere(table):
+    match = match_rows(table(HEADER + "2.jpg,1,2\n3.jpg,1,3"), "/p/site/survey.csv", LIBRARY)
+    assert list(match.rows) == ["/p/site/b/2.jpg"]
+    assert ["/p/home/3.jpg" in said for said in match.ambiguous] == [True]

@@ -2,7 +2,9 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
@@ -15,6 +17,7 @@ from hereabouts.media.coordinates import number
 from hereabouts.media.limits import MAX_TABLE_BYTES, check_size, reading
 from hereabouts.media.position_text import read_position
 from hereabouts.media.spreadsheet import header_key, read_sheet
+from hereabouts.media.table_times import day_comes_first, read_time
 from hereabouts.search.evidence import Evidence
 from hereabouts.search.searcher import Searcher
 
@@ -47,6 +50,10 @@ def read_pairs(path: Path, searcher: Searcher, asker: Context) -> tuple[list[Pai
         raise HereaboutsError(f"{path} cannot be read: {error}") from error
     if len(lines) > MOST_PAIRS:
         raise UsageError(f"{path} has {len(lines):,} pairs: train on at most {MOST_PAIRS:,} at a time.")
+    try:
+        day_first = day_comes_first({line: str(cells.get("now")) for line, cells in lines})
+    except UnreadableFileError:  # Each line must then show it by itself.
+        day_first = None
     pairs, skipped = [], []
     for line, cells in lines:
         try:
@@ -54,10 +61,9 @@ def read_pairs(path: Path, searcher: Searcher, asker: Context) -> tuple[list[Pai
             if not question:
                 raise _BadLineError("it has no question")
             check_length(question)
-            context = _context(cells, asker)
-            pairs.append(
-                Pair(question, context, _answer(cells.get("answer"), Evidence(searcher.open(context)), path.parent))
-            )
+            context = _context(cells, asker, day_first)
+            answer = _answer(cells.get("answer"), Evidence(searcher.open(context)), path.parent, day_first)
+            pairs.append(Pair(question, context, answer))
         except (_BadLineError, UsageError) as error:
             skipped.append(f"line {line}: {error}")
     return pairs, skipped
@@ -70,7 +76,9 @@ def _csv_lines(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
 def _json_lines(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
     with reading("JSON Lines in UTF-8"):
         check_size(path, MAX_TABLE_BYTES, "a file of pairs")
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        content = path.read_text(encoding="utf-8-sig")
+        # The entries of an array count as its lines.
+        lines = list(map(json.dumps, json.loads(content))) if re.match(r"\s*\[\s*{", content) else content.split("\n")
     for line, text in enumerate(lines, 1):
         if text.strip():
             try:
@@ -81,8 +89,12 @@ def _json_lines(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
             yield line, {_FIELDS[name]: value for name, value in record.items() if name in _FIELDS}
 
 
-def _context(cells: Mapping[str, object], asker: Context) -> Context:
-    given = {field: value for field, value in cells.items() if value not in (None, "")}
+def _context(cells: Mapping[str, object], asker: Context, day_first: bool | None) -> Context:
+    given = {
+        field: unicodedata.normalize("NFKC", value.replace("º", "°")) if isinstance(value, str) else value
+        for field, value in cells.items()
+        if value not in (None, "")
+    }
     position = given.get("at") or [given[field] for field in ("lat", "lon") if field in given]
     at = read_position("; ".join(map(str, position)) if isinstance(position, list) else str(position))
     if position and at is None:
@@ -90,21 +102,26 @@ def _context(cells: Mapping[str, object], asker: Context) -> Context:
     heading_deg = number(str(given["heading"]).replace(",", ".").rstrip("° ")) if "heading" in given else None
     if "heading" in given and heading_deg is None:
         raise _BadLineError(f"{given['heading']!r} is not a heading: give degrees clockwise from north")
-    try:
-        now = datetime.fromisoformat(str(given["now"])).replace(tzinfo=None) if "now" in given else asker.now
-    except ValueError:
-        raise _BadLineError(
-            f"{given['now']!r} could be read in several ways: write the time as 2026-03-14 09:30"
-        ) from None
+    now = _clock(str(given["now"]), day_first) if "now" in given else asker.now
     return replace(asker, now=now, at=at, heading_deg=heading_deg)
 
 
-def _answer(answer: object, world: Evidence, folder: Path) -> Outcome:
+def _clock(text: str, day_first: bool | None) -> datetime:
+    try:
+        return datetime.fromisoformat(text).replace(tzinfo=None)  # Unlike a picture's time, it may lie years ahead.
+    except ValueError:
+        with suppress(UnreadableFileError):
+            if claim := read_time(text, day_first=day_comes_first({0: text}) if day_first is None else day_first):
+                return claim.wall
+    raise _BadLineError(f"{text!r} is not one clear date: write the time as 2026-03-14 09:30")
+
+
+def _answer(answer: object, world: Evidence, folder: Path, day_first: bool | None) -> Outcome:
     if answer is None or answer == "":
         raise _BadLineError('it has no answer: write "none" if nothing should be found')
     if answer == [] or str(answer).lower() in _NOTHING:
         return Outcome()
-    if not isinstance(answer, list) and (value := _value(str(answer))) is not None:
+    if not isinstance(answer, list) and (value := _value(str(answer), day_first)) is not None:
         return Outcome(value=value)
     places: list[str] = []
     moments: list[int] = []
@@ -116,13 +133,13 @@ def _answer(answer: object, world: Evidence, folder: Path) -> Outcome:
     return Outcome(tuple(places), tuple(moments))
 
 
-def _value(text: str) -> int | date | None:
+def _value(text: str, day_first: bool | None) -> int | date | None:
     if whole := re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", text):
         return int(whole[1])
-    try:
-        return datetime.fromisoformat(text).date()
-    except ValueError:
-        return None
+    with suppress(_BadLineError):
+        if re.fullmatch(r"[\d ./:TZ+-]{6,}", text):  # A name with a date in it is a file's.
+            return _clock(text, day_first).date()
+    return None
 
 
 def _moment(item: str, world: Evidence, folder: Path) -> int:

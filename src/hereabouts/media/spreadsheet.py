@@ -38,11 +38,13 @@ class Sheet:
     rows: list[Row]
 
 
-def read_sheet(path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> Sheet:
+def read_sheet(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], fillers: Collection[str] = ()
+) -> Sheet:
     """The rows below the header. `columns` gives each field's other names, best first.
 
-    Headers match whatever their case, accents, spacing and units in brackets. Raises UnreadableFileError, with the
-    line, where the file cannot be read in just one way.
+    Headers match whatever their case, accents, spacing and units in brackets, and failing that without the words in
+    `fillers`. Raises UnreadableFileError, with the line, where the file cannot be read in just one way.
     """
     import charset_normalizer
 
@@ -56,8 +58,8 @@ def read_sheet(path: Path, columns: Mapping[str, Sequence[str]], required: Colle
         raise MissingColumnsError('it is not text in a known encoding: save it as "CSV UTF-8"')
     text = str(decoded)
     names = {field: [header_key(name) for name in (field, *others)] for field, others in columns.items()}
-    separator, header_line, header = _find_header(text[:1_000_000], names, required)
-    places = _places(header, names)
+    separator, header_line, header = _find_header(text[:1_000_000], names, required, fillers)
+    places = _places(header, names, fillers)
     for field, place in places.items():
         if [cell.casefold() for cell in header].count(header[place].casefold()) > 1:
             raise UnreadableFileError(f'two columns are named "{header[place]}": keep the one with the {field}')
@@ -100,19 +102,31 @@ def _is_remark(cells: list[str]) -> bool:
     return cells[0].startswith("#") and not any(cells[1:])
 
 
-def _places(header: list[str], names: Mapping[str, list[str]]) -> dict[str, int]:
-    keys = [header_key(cell) for cell in header]
+def _without(fillers: Collection[str], text: str) -> str:
+    words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", re.sub(r"[(\[].*", "", text[:200]))
+    return "".join(key for key in map(header_key, words) if key not in fillers)
+
+
+def _places(header: list[str], names: Mapping[str, list[str]], fillers: Collection[str]) -> dict[str, int]:
+    exact = _first_named([header_key(cell) for cell in header], names)
+    others = ["" if at in exact.values() else _without(fillers, cell) for at, cell in enumerate(header)]
+    return _first_named(others, names) | exact
+
+
+def _first_named(keys: list[str], names: Mapping[str, list[str]]) -> dict[str, int]:
     best = {field: next((name for name in known if name in keys), None) for field, known in names.items()}
     return {field: keys.index(name) for field, name in best.items() if name}
 
 
-def _find_header(text: str, names: Mapping[str, list[str]], required: Collection[str]) -> tuple[str, int, list[str]]:
+def _find_header(
+    text: str, names: Mapping[str, list[str]], required: Collection[str], fillers: Collection[str]
+) -> tuple[str, int, list[str]]:
     """The separator, line and cells of the row that names the most columns."""
     best, best_score, found = (",", 0, [""]), (0, 0), set[str]()
     for separator in _SEPARATORS:
         try:
             for line, cells in islice(_records(text, separator), _HEADER_ROWS):
-                fields = set(_places(cells, names))
+                fields = set(_places(cells, names, fillers))
                 if (score := (len(fields.intersection(required)), len(fields))) > best_score:
                     best, best_score, found = (separator, line, cells), score, fields
         except UnreadableFileError:  # With the wrong separator, quotes fall in the wrong places.

@@ -35,12 +35,22 @@ def match_paths(rows: Sequence[TableRow], table_path: str, paths: Iterable[str])
     matched: dict[str, TableRow] = {}
     unmatched, ambiguous, disputed = [], [], set()
     vague: set[Parts] = set()
+    candidates = {parts: _candidates(parts, folder, by_ending) for _, parts in named}
+    below = {parts for parts, found in candidates.items() if found and found[0][1][: len(folder)] == folder}
+    # Cameras repeat their names. Where a table lies among its photos, a namesake elsewhere is another photo.
+    at_home = 2 * len(below) >= sum(map(bool, candidates.values()))
     for row, parts in named:
         if parts in vague:  # Said once: every folder of a survey may have an IMG_0001.
             continue
-        found = _candidates(parts, folder, by_ending)
+        found = candidates[parts]
         if not found:
             unmatched.append(row.file)
+        elif at_home and len(parts) == 1 and parts not in below:
+            vague.add(parts)
+            ambiguous.append(
+                f'line {row.line}: "{row.file}" is not in the table\'s folder, as its other files are; '
+                f"if it means {min(found)[0]}, put the folder before it"
+            )
         elif len({(*other[:-1], split_name(other[-1])[0]) for _, other in found}) > 1:  # More than a RAW and its JPEG.
             vague.add(parts)
             ambiguous.append(

@@ -8,11 +8,15 @@ from datetime import UTC, datetime
 from dateutil import parser
 
 from hereabouts.core.errors import UnreadableFileError
-from hereabouts.media.clocks import DAY_S, believable, instant_claims, time_claims, wall_at
+from hereabouts.media.clocks import DAY_S, believable, instant_claims, offset_seconds, time_claims, wall_at
 from hereabouts.media.evidence import Source, TimeClaim
 
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])", re.ASCII)
 _NUMBER = re.compile(r"(\d{1,13})(?:[.,](\d+))?", re.ASCII)
+_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?:[^\d:]|$|:\d\d(?![\d:]))", re.ASCII)
+_CLOCK_WITHOUT_COLONS = re.compile(r"([01]?\d|2[0-3])([.h]?)([0-5]\d)(?:[.m]?([0-5]\d))?", re.ASCII)
+_PART_OF_A_DAY = re.compile(r"0[.,]\d+", re.ASCII)
+_ZONE = re.compile(r"(?:UTC|GMT) ?([-+][\d:]+)?|^(?:Z|([-+][\d:]+))$", re.IGNORECASE | re.ASCII)
 _SERIAL_OF_1970 = 25_569  # Spreadsheets count days from the end of 1899.
 _LONGEST = 80
 # A part that the text leaves out is taken from the default, so it differs between these two.
@@ -42,14 +46,33 @@ def day_comes_first(texts: Mapping[int, str]) -> bool:
     return True
 
 
-def read_time(text: str, *, day_first: bool, utc: bool) -> TimeClaim | None:
-    """One cell's time, or None if it is none. With `utc`, a time that names no zone is in UTC."""
+def clock_alone(text: str) -> str | None:
+    """The time of day, with colons, from the cell beside a date: "14:30", "14.30", "143000" or a part of a day."""
+    if _CLOCK_ALONE.match(text):
+        return text
+    if _PART_OF_A_DAY.fullmatch(text):
+        return wall_at(min(round(float(text.replace(",", ".")) * DAY_S), DAY_S - 1)).time().isoformat()
+    match = _CLOCK_WITHOUT_COLONS.fullmatch(text)
+    return f"{match[1]}:{match[3]}:{match[4] or '00'}" if match else None
+
+
+def read_time(text: str, *, day_first: bool, zone: str = "", clock: str | None = None) -> TimeClaim | None:
+    """One cell's time, or None if it is none.
+
+    `clock` is the time of day from another cell. A time that names no zone is in the one that the text `zone` names.
+    """
     if len(text) > _LONGEST:
         return None
     claims = time_claims(Source.TABLE, text) or _counted(text) or _spelled(text, day_first)
+    if claims and clock:
+        claims = _spelled(f"{claims[0].wall.date()} {clock[:_LONGEST]}", day_first)
     if not claims:
         return None
-    return replace(claims[0], utc=True) if utc and claims[0].offset_s is None and claims[0].span_s == 1 else claims[0]
+    claim, named = claims[0], _ZONE.search(zone)
+    if not named or claim.utc or claim.offset_s is not None or claim.span_s > 1:
+        return claim
+    offset = named[1] or named[2]
+    return replace(claim, offset_s=offset_seconds(offset)) if offset else replace(claim, utc=True)
 
 
 def _counted(text: str) -> tuple[TimeClaim, ...]:
