@@ -98,6 +98,12 @@ def test_no_zone_is_lent_during_a_flight(tmp_path):
         ("FB_IMG_1704625378000.jpg", "2024-01-07 11:02:58", 1),
         ("1987-06-14 wedding 012.tif", "1987-06-14", DAY_S),
         ("2024-01-07_0001.jpg", "2024-01-07", DAY_S),
+        ("Screenshot 2024-01-07 at 1.02.58 p.m..png", "2024-01-07T13:02:58", 1),
+        ("스크린샷 2024-01-07 오후 1.02.58.png", "2024-01-07T13:02:58", 1),
+        ("Photo Jan 07 2024, 1 02 58 PM.jpg", "2024-01-07T13:02:58", 1),
+        ("2024_0107_130258_001.mp4", "2024-01-07T13:02:58", 1),
+        ("7 January 2024.jpg", "2024-01-07", DAY_S),
+        ("25.12.2019 party.jpg", "2019-12-25", DAY_S),
         ("2024-02 ski trip.jpg", "2024-02-01", 29 * DAY_S),
     ],
 )
@@ -111,6 +117,7 @@ def test_dates_in_names(name, wall, span_s):
     [
         *("IMG_2024.jpg", "DSC20241399.jpg", "2024-02-30.jpg", "07-01-2024.jpg", "1920x1080.png", "2007_000032.jpg"),
         *("20120304-aaaa-4bbb-8ccc-0123456789ab.jpg", "ab20120304cd55ef01.jpg", "5320120304_b.jpg", "20990101.jpg"),
+        *("20120304_10153456789012345_1234567890123456789_n.jpg", "20120304_0a1b2c3d4e_o.jpg"),
     ],
 )
 def test_numbers_that_are_no_dates(name):
@@ -182,3 +189,36 @@ def test_a_pngs_own_creation_time(tmp_path):
     text = PngImagePlugin.PngInfo()
     text.add_text("Creation Time", "Sun, 07 Jan 2024 11:02:58 +0100")
     assert taken(facts_of(photo(tmp_path / "a.png", options={"pnginfo": text}))) == "2024-01-07T11:02:58+01:00"
+
+
+@pytest.mark.parametrize(
+    "stamp", ["2024: 1: 7 13: 2:58", "2024:01:07 01:02:58 PM", "2024:01:07 01:02:58下午", "2024:01:07 13:02:58 DST"]
+)
+def test_stamps_that_depart_from_the_standard(tmp_path, stamp):
+    assert taken(facts_of(photo(tmp_path / "a.jpg", stamp.encode()))) == "2024-01-07T13:02:58"
+
+
+@pytest.mark.parametrize(
+    ("software", "believed"),
+    [
+        ("4.1", True),
+        ("G920FXXU5", True),
+        ("Ver.1.01", True),
+        ("Body v2", True),
+        ("GIMP 2.10", False),
+        ("Photos 3", False),
+    ],
+)
+def test_firmware_does_not_make_a_file_an_edited_one(tmp_path, software, believed):
+    path = photo(tmp_path / "a.jpg", DateTime="2012:01:07 13:02:58", Model="Body", Software=software)
+    assert (facts_of(path).taken is not None) == believed
+
+
+@pytest.mark.parametrize("stamp", ["2024-03-01T21:30:00.000+00:00", "2024-03-02T06:30:00+00:00"])
+def test_a_sidecar_in_utc_leaves_the_local_day_alone(tmp_path, stamp):
+    (tmp_path / "a.xmp").write_bytes(xmp(exif_DateTimeOriginal=stamp))
+    assert taken(facts_of(photo(tmp_path / "a.jpg", "2024:03:02 06:30:00", TOKYO))) == "2024-03-02T06:30:00+09:00"
+
+
+def test_onedrive_names_an_iphones_files_in_utc():
+    assert [claim.utc for claim in name_claims("20240107_110258000_iOS.jpg")] == [True]

@@ -7,6 +7,7 @@ from hereabouts.media.evidence import Source, TimeClaim
 
 DAY_S = 86_400
 MAX_OFFSET_S = 14 * 3600
+HALF_OF_DAY = r"[AaPp]\.?\s?[Mm]\.?|上午|下午|午前|午後|오전|오후"
 
 _FIRST_YEAR = 1826  # The oldest photograph there is; people date their scans.
 # Zero, as Unix, QuickTime, FAT, GPS and spreadsheets count. A zone may have shifted it by some hours.
@@ -16,7 +17,8 @@ _FACTORY_SETTINGS = (datetime(2000, 1, 1), datetime(2001, 1, 1), datetime(2002, 
 _OFFSET = re.compile(r"(?:UTC|GMT)?([-+])(\d\d?)(?::?([0-5]\d))?", re.ASCII)
 _STAMP = re.compile(
     r"(\d{4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)"
-    r"(?:[T :]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)? ?(Z|UTC|[-+][\d:]+)?)?)?)?",
+    r"(?:[T :]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?"
+    rf" ?(?P<half>{HALF_OF_DAY})? ?(?P<zone>Z|UTC|[-+][\d:]+)?(?: ?DST)?)?)?)?",
     re.ASCII,
 )
 
@@ -33,17 +35,28 @@ def offset_seconds(text: str) -> int | None:
 
 def time_claims(source: Source, text: str, offset: str = "") -> tuple[TimeClaim, ...]:
     """The claim that an EXIF or ISO 8601 stamp makes, at the precision that it has. "Z" makes it a bare instant."""
-    if not (match := _STAMP.fullmatch(text.strip().removesuffix(":  :").strip())):
+    # Some cameras pad with spaces where zeros belong.
+    if not (
+        match := _STAMP.fullmatch(re.sub(r"(?<=\d:) (?=\d(?!\d))", "0", text.strip().removesuffix(":  :").strip()))
+    ):
         return ()
     year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    hour = hour_of_day(hour, match["half"])
     try:
         wall = datetime(year, month or 1, day or 1, hour % 24 if hour == 24 else hour, minute, min(second, 59))
         span_s = _span_s(wall, month, day, has_time=match[4] is not None)
     except ValueError:
         return ()
-    if match[7] in ("Z", "UTC"):
+    if match["zone"] in ("Z", "UTC"):
         return believable(TimeClaim(source, wall, utc=True, span_s=span_s))
-    return believable(TimeClaim(source, wall, offset_seconds(match[7] or offset), span_s=span_s))
+    return believable(TimeClaim(source, wall, offset_seconds(match["zone"] or offset), span_s=span_s))
+
+
+def hour_of_day(hour: int, half: str | None) -> int:
+    """An hour on the 24-hour clock, given the text that matched HALF_OF_DAY, if any did."""
+    if not half or not 1 <= hour <= 12:
+        return hour
+    return hour % 12 + (12 if half[0] in "Pp下" or half[-1] in "後후" else 0)
 
 
 def _span_s(wall: datetime, month: int, day: int, *, has_time: bool) -> int:

@@ -1,6 +1,7 @@
 """Claims from EXIF and IPTC blocks, as Pillow hands them over."""
 
 import math
+import re
 import struct
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,6 +21,8 @@ Tags = Mapping[int, Any]
 
 _MM_PER_UNIT = {2: 25.4, 3: 10.0, 4: 1.0}
 _APPLE_CONTENT_IDENTIFIER = 0x11
+# Cameras put their firmware's version where editors put their name.
+_FIRMWARE = re.compile(r"$|(?i:ver|firmware|digital camera|v\.? ?\d)|[^ a-z]*\d")
 
 
 def directories(exif: Image.Exif) -> tuple[dict[int, Any], dict[int, Any]]:
@@ -92,7 +95,8 @@ def _times(tags: Tags) -> tuple[TimeClaim, ...]:
     times = time_claims(Source.EXIF, taken, offset) or time_claims(
         Source.EXIF_DIGITIZED, _text(tags, Base.DateTimeDigitized), _text(tags, Base.OffsetTimeDigitized)
     )
-    straight_from_camera = _text(tags, Base.Model) and not _text(tags, Base.Software)
+    model, software = _text(tags, Base.Model), _text(tags, Base.Software)
+    straight_from_camera = model and (model in software or _FIRMWARE.match(software))
     return times or (time_claims(Source.EXIF_MODIFIED, changed) if straight_from_camera else ())
 
 

@@ -37,7 +37,7 @@ class When:
 
 def settle_time(claims: Claims, position: Position | None) -> When | None:
     """The best time that the file's own claims and its position give."""
-    times = ranks.ranked(_without_copies(claims.times), ranks.TIME)
+    times = ranks.ranked(_without_copies([_as_meant(claim, position) for claim in claims.times]), ranks.TIME)
     if not times:
         return None
     best = _placed(times[0], times, position, claims.duration_s or 0)
@@ -47,6 +47,13 @@ def settle_time(claims: Claims, position: Position | None) -> When | None:
             if 0 <= (finer.wall - best.wall).total_seconds() < best.span_s:
                 best = finer
     return best
+
+
+def _as_meant(claim: TimeClaim, position: Position | None) -> TimeClaim:
+    """Tools that keep instants write "+00:00" into XMP wherever the picture was taken."""
+    if claim.source in (Source.SIDECAR, Source.XMP) and claim.offset_s == 0 and claim.span_s == 1 and position:
+        return replace(claim, offset_s=None, utc=True) if offset_at(*position, claim.wall, utc=True) else claim
+    return claim
 
 
 def _without_copies(times: Sequence[TimeClaim]) -> list[TimeClaim]:
