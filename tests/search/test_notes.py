@@ -108,3 +108,23 @@ def test_namesakes_passed_over_are_named(travels):
 )
 def test_readings(travels, form, reading):
     assert travels.ask(form).reading == reading
+
+
+def test_towns_are_not_said_to_need_a_map(travels):
+    note = travels.ask(f.and_(f.kind("town"), f.located(f.in_(town("Japan"))))).notes[0]
+    assert note.startswith("Of the places where pictures were taken")
+
+
+def test_readings_of_streets_stops_and_several_relations(campus):
+    library, hall = campus.place("State Library"), campus.place("Old Hall")
+    stop = f.place(Place("osm:n1", "Campus", "bus stop", *SOUTH_OF_LIBRARY, kinds=frozenset({"bus stop"})))
+    readings = {
+        f.taken(f.at(campus.place("Campus Road"))): "taken on Campus Road",
+        f.taken(f.near(stop)): "taken near Campus (bus stop)",
+        f.greatest(f.or_(library, hall), "height"): "the tallest of State Library and Old Hall",
+        f.and_(f.located(f.near(library)), f.located(f.near(hall))): "places near State Library and near Old Hall",
+        f.located(f.behind(f.located(f.left_of(library)))): (
+            "places behind a place left of State Library, as you face it"
+        ),
+    }
+    assert {form: campus.ask(form, at=SOUTH_OF_LIBRARY).reading for form in readings} == readings

@@ -36,12 +36,16 @@ def emptiness(denotation: Denotation, scope: Scope) -> Emptiness:
     if by_moments:
         return _no_moments(denotation.condition, scope) if denotation.condition else Emptiness()
     which = name_of(denotation.places[0]) if len(denotation.found) == 1 else "these places"
-    return Emptiness([f"No picture {'like the example ' if scope.steering.examples else ''}shows {which}."])
+    like = "like the example " if scope.steering.examples else ""
+    return Emptiness([f"No picture {like}shows {which.removesuffix('.')}."])
 
 
 def _no_places(denotation: Denotation, scope: Scope) -> str:
     operators = denotation.operators
     on_the_map = (each for each in operators if isinstance(each, Located | OfKind | AnyPlace))
+    kinds = scope.places(denotation.subject).kinds
+    if kinds and set(kinds) <= set(AREA_KINDS):
+        return f"Of the places where pictures were taken, none fits {_said([operators[0]], scope)}."
     if any(each.form.value not in AREA_KINDS for each in on_the_map):
         if not scope.maps.loaded:
             return remedies.NO_MAP

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal
 from hereabouts.core.form import Form
 from hereabouts.core.place import Place
 from hereabouts.core.predicates import FRAMED, MOMENTS, ZONE
+from hereabouts.geo.kinds import NAMED_AFTER_PLACES, kind_at_end
 from hereabouts.geo.measures import distance_words
 from hereabouts.geo.plane import compass_word
 from hereabouts.geo.plurals import plural
@@ -64,8 +65,8 @@ def describe(form: Form, scope: "Scope") -> str:
     if form.predicate in _QUESTIONS:
         start, form = [_QUESTIONS[form.predicate]], form.args[0]
     parts = _conditions(form, scope) if type_of(form) == MOMENTS else [phrase(form, scope)]
-    if form.predicate == "place" and form.value.place.source == "map":
-        parts = [f"{parts[0]} ({form.value.place.kind})"]
+    if form.predicate == "place" and (place := form.value.place).source == "map":
+        parts = [f"{name_of(place)} ({place.kind})"]
     if scope.steering.examples:
         parts.append(_moments(Form("resembles"), scope))
     if scope.steering.relevant or scope.steering.irrelevant:
@@ -148,6 +149,8 @@ def _zone(form: Form, scope: "Scope") -> str:
     match relation:
         case "in" | "at" if (named := _named_in(anchors)) and all(place.source == "gazetteer" for place in named):
             return listed((f"{preposition_for(place)} {_called(place)}" for place in named), "or")
+        case "at" if (named := _named_in(anchors)) and all("street" in place.kinds for place in named):
+            return f"on {anchor}"
         case "within":
             return f"within {distance_words(form.args[0].value)} of {anchor}"
         case "between":
@@ -157,7 +160,8 @@ def _zone(form: Form, scope: "Scope") -> str:
         case "compass_part":
             return f"in the {compass_word(form.value)} of {anchor}"
     frame = scope.ground(form).frame_words if relation in FRAMED else None
-    return f"{_RELATIONS.get(relation, relation)} {anchor}" + (f", {frame}" if frame else "")
+    said = f"{_RELATIONS.get(relation, relation)} {anchor}"
+    return f"{said}, {frame}" if frame and not said.endswith(frame) else said
 
 
 def _places(form: Form, scope: "Scope", number: Number) -> str:
@@ -181,6 +185,8 @@ def _places(form: Form, scope: "Scope", number: Number) -> str:
             if args[1].predicate in ("me", "here"):
                 return f"the {name} {_places(args[0], scope, 'bare')}"
             return f"the {_places(args[0], scope, 'bare')} {name}{anchor}"
+        case "greatest" | "least" if _named_in(args[0]):
+            return f"the {_ADJECTIVES[name, form.value]} of {listed(map(_called, _named_in(args[0])))}"
         case "greatest" | "least":
             return f"the {_ADJECTIVES[name, form.value]} {_places(args[0], scope, 'bare')}"
         case "most" | "fewest":
@@ -190,7 +196,8 @@ def _places(form: Form, scope: "Scope", number: Number) -> str:
     parts = [part for part in operands(form) if part.predicate != "any_place"]
     heads = [_places(part, scope, number) for part in parts if not _is_modifier(part)]
     head = " and also ".join(heads) or _places(Form("any_place"), scope, number)
-    return " ".join([head, *(_modifier(part, scope) for part in parts if _is_modifier(part))])
+    modifiers = " and ".join(_modifier(part, scope) for part in parts if _is_modifier(part))
+    return f"{head} {modifiers}".rstrip()
 
 
 def _is_modifier(form: Form) -> bool:
@@ -233,6 +240,8 @@ def _named_in(form: Form) -> list[Place]:
 
 
 def _called(place: Place) -> str:
-    """A town comes with its country, so that a wrong namesake shows."""
+    """A town comes with its country and a stop with its kind, so that a wrong namesake shows."""
+    if place.name and not NAMED_AFTER_PLACES.isdisjoint(place.kinds) and kind_at_end(place.name) != place.kind:
+        return f"{place.name} ({place.kind})"
     country = place.address.rpartition(", ")[2] if place.source == "gazetteer" and place.address else None
     return f"{place.name}, {country}" if country and country != place.name else name_of(place)

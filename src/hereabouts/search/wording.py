@@ -42,7 +42,10 @@ def full_name_of(place: Place) -> str:
     """A place's name with what tells it from its namesakes."""
     if not place.name or place.name == place.address:
         return name_of(place)
-    details = [place.kind if place.kind == "region" or not place.address else None, place.address]
+    details = [
+        place.kind if place.source == "map" or place.kind == "region" or not place.address else None,
+        place.address,
+    ]
     return f"{place.name} ({', '.join(filter(None, details))})"
 
 
