@@ -29,6 +29,9 @@ def maps(catalog, tmp_path):
     drawn.node(14, 500, 0, highway="bus_stop", name="North Bus Terminal")
     drawn.node(15, 600, 0, highway="bus_stop", name="Universität Campus")
     drawn.node(16, 700, 0, amenity="bicycle_rental", name="Mill Lane, Oakfield")
+    drawn.node(17, 0, -900, place="suburb", name="Riverdale").node(18, 0, -890, highway="bus_stop", name="Riverdale")
+    drawn.way(19, square(10, -900), building="yes", name="Hotel Riverdale")
+    drawn.way(20, square(50, -900), building="yes", name="Riverdale")
     import_map(catalog, drawn.write(tmp_path / "town.osm"), user="local")
     return Maps(catalog, "local")
 
@@ -47,6 +50,7 @@ def exact(maps, name):
         ("5 Elm Place", ["building"]),
         ("Ash Square", ["park"]),
         ("Lindgren", ["building", "bus stop"]),
+        ("Riverdale", ["neighbourhood"]),
         ("Postbank", ["cash machine"]),
     ],
 )

@@ -208,3 +208,7 @@ def test_a_kind_too_common_to_read_says_so_but_is_still_counted(cafes, monkeypat
     monkeypatch.setattr(atlas, "MOST_PLACES", 100)
     assert any("too many cafes" in note for note in cafes.ask(f.farthest(CAFE, f.me()), at=at(0, 0)).notes)
     assert denote(f.count(CAFE), cafes.scope()).value == 900
+
+
+def test_a_place_is_not_among_those_that_are_not_near_it(campus, library):
+    assert campus.places(f.and_(BUILDING, f.not_(f.located(f.near(library))))) == ["Gym"]

@@ -189,6 +189,11 @@ class Located(PlaceOperator):
         self._found_mapped |= any(place.source == "map" for place in found)
         return found
 
+    def can_judge(self, places: Sequence[Place]) -> Sequence[Place]:
+        """The bank is not near itself, but nobody who wants what is not near the bank wants the bank."""
+        anchors = self._ground.anchors.found if self._ground.bounded else {}
+        return [place for place in places if place not in anchors]
+
     def remarks(self, hits: Rows) -> Iterator[str]:
         if self._found_mapped and self._in_gazetteer:
             names = listed(map(name_of, self._ground.anchors.found))

@@ -11,7 +11,7 @@ from hereabouts.geo.shapes import circle_round
 BORROWED_WITHIN_M = 200.0
 """How far from a place something may be named after it. Further, two branches of a shop would count as one."""
 
-_OPEN_GROUND = frozenset(("park", "garden", "square"))
+_OPEN_GROUND = frozenset(("park", "garden", "square", "settlement"))
 _TENANTS = frozenset(("shop", "place to eat", "place to drink"))
 _STOP, _POINT, _OUTLINE, _GROUND = range(4)
 
@@ -21,11 +21,12 @@ def owners_first(key: str, matches: list[NameMatch]) -> list[NameMatch]:
     ranks = [_rank(match.place) for match in matches]
     if len(set(ranks)) < 2:
         return matches
+    unclaimed = all(match.how == "part" or rank == _STOP for match, rank in zip(matches, ranks, strict=True))
     borrowers, owners = set(), set()
     for match, rank in zip(matches, ranks, strict=True):
         for other, other_rank in zip(matches, ranks, strict=True):
             # A stop may shorten the name that it borrows: "Broadcasting House" for "BBC Broadcasting House".
-            shortened = rank == _STOP and other_rank > _POINT and name_key(other.place.name or "").endswith(key)
+            shortened = unclaimed and other_rank > _POINT and name_key(other.place.name or "").endswith(key)
             outranked = match.how != "part" and other_rank > rank and (other.how != "part" or shortened)
             if outranked and _adjoins(match.place, other.place):
                 borrowers.add(match.place)
@@ -45,7 +46,7 @@ def _rank(place: Place) -> int:
     is_tenant = "building" not in place.kinds and not _TENANTS.isdisjoint(place.kinds)
     if is_tenant or (place.outline is None and not place.radius_m):
         return _POINT
-    return _GROUND if place.kind in _OPEN_GROUND else _OUTLINE
+    return _GROUND if not _OPEN_GROUND.isdisjoint(place.kinds) else _OUTLINE
 
 
 def _adjoins(place: Place, other: Place) -> bool:
