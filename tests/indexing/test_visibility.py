@@ -6,6 +6,7 @@ from hereabouts.core.errors import HereaboutsError
 from hereabouts.indexing.describe import info, status
 from hereabouts.indexing.forget import forget
 from tests.indexing.scenes import LISBON, add_facts, moments, write_track, write_xmp
+from tests.media.files import apple_note, photo, video
 from tests.photos import write_photo
 
 
@@ -96,3 +97,13 @@ def test_only_the_owners_own_visible_track_places_a_shared_photo(catalog, photos
     add_facts(catalog, photos, user="ann")
     add_facts(catalog, write_track(tmp_path / "walk.gpx", "2024-01-11T10:00", [LISBON] * 2), user=user, private=private)
     assert (moments(catalog)["a.jpg"].lat is not None) == placed
+
+
+def test_the_clip_of_a_private_live_photo_tells_others_nothing(catalog, family):
+    still = photo(family / "live.jpg", at=LISBON, MakerNote=apple_note("A1"))
+    clip = video(family / "live.mov", apple_content__identifier="A1")
+    add_facts(catalog, family, user="ann")
+    add_facts(catalog, still, user="ann", private=True)
+    assert info(catalog, clip, user="ann").lat == pytest.approx(LISBON[0])
+    with pytest.raises(HereaboutsError, match="not a file in the library"):
+        info(catalog, clip, user="bob")

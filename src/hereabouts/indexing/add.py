@@ -149,6 +149,7 @@ def _notes(
         "If it is gone for good, forget it."
         for path in changes.offline
     ]
+    notes += changes.notes
     if changes.placeholders:
         notes.append("Files that are only in the cloud were not opened: keep them on this device, and add again.")
     if clock_offset_s and not changes.seen["track"]:

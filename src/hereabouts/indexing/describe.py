@@ -38,9 +38,10 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             f"""
             SELECT coalesce(f.main_id, f.id), d.path, f.name, f.kind, f.problem, o.owner, o.private, r.json FROM file f
             JOIN directory d ON d.id = f.directory_id JOIN folder o ON o.id = f.folder_id
-            LEFT JOIN reading r ON r.file_id = f.id WHERE f.id = ? AND o.id IN ({VISIBLE_FOLDERS})
+            JOIN file main ON main.id = coalesce(f.main_id, f.id) LEFT JOIN reading r ON r.file_id = f.id
+            WHERE f.id = ? AND o.id IN ({VISIBLE_FOLDERS}) AND main.folder_id IN ({VISIBLE_FOLDERS})
             """,
-            (file_at(db, path), user),
+            (file_at(db, path), user, user),
         ).fetchone()
         if file is None:
             remedy = "name a photo or video in it" if os.path.isdir(canonical(path)) else "add it, or its folder, first"

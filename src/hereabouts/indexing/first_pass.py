@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hereabouts.core.progress import Progress
-from hereabouts.indexing.identity import collect_content, hand_on_ids
+from hereabouts.indexing.identity import collect_content, hand_on_ids, trace_moved_edits
 from hereabouts.indexing.reading import Outcome, read_files
 from hereabouts.indexing.refresh import now_and_then, refresh
 from hereabouts.indexing.removal import moved_folders
@@ -33,6 +33,7 @@ def first_pass(catalog: Catalog, changes: Changes, workers: Workers, progress: P
     with catalog.transaction() as db:
         gone = sorted({*changes.gone, *moved_folders(db, changes)})
         left = _contents_of(db, gone)
+        trace_moved_edits(db, gone)
         remove_files(db, gone)
         hand_on_ids(db)
     tables = refresh(catalog, progress) or (match_tables(catalog) if changes.seen["table"] else {})

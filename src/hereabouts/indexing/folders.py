@@ -67,11 +67,17 @@ class Folders:
                 if inner.owner == user and not inner.private and Path(inner.path).is_relative_to(path):
                     self.put(replace(inner, private=True))
 
-    def keep_private(self, path: str, formerly: Folder) -> None:
-        """Gives a private folder's settings to the name under which it has turned up."""
-        ruling = self.ruling(path)
-        if ruling and not ruling.private:
-            self.put(replace(formerly, path=path))
+    def carry_over(self, path: str, formerly: Folder) -> bool:
+        """Gives a folder's settings to the name under which it has turned up. True if that made it private."""
+        if not (ruling := self.ruling(path)):
+            return False
+        hidden = formerly.private and not ruling.private
+        new = replace(ruling, owner=formerly.owner, private=True) if hidden else ruling
+        if new.owner == formerly.owner and not new.clock_offset_s:
+            new = replace(new, clock_offset_s=formerly.clock_offset_s)
+        if new != ruling:
+            self.put(replace(new, path=path))
+        return hidden
 
     def put(self, new: Folder) -> None:
         """Stores a folder's settings, whoever owned it, and brings the files below it under them."""

@@ -1,11 +1,50 @@
 """Keeps a moment's id through edits, and lets go of content that no file holds any more."""
 
+import json
 import sqlite3
+from collections import defaultdict
 
 import numpy as np
 
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.ids import key_of, spare_key_of
+
+
+def trace_moved_edits(db: sqlite3.Connection, gone: list[int]) -> None:
+    """Takes a new file for the edit of one that is gone, if only these two show that camera at that second.
+
+    Call it before `hand_on_ids`, while the gone files are still there. The frames of a burst are told apart by name.
+    """
+    shutters = """
+        SELECT f.id, c.hash, f.name, o.owner, f.kind,
+            json_extract(r.json, '$.model', '$.serial', '$.times[0].wall') FROM {} JOIN reading r ON r.file_id = f.id
+        JOIN folder o ON o.id = f.folder_id WHERE json_extract(r.json, '$.model') IS NOT NULL
+        AND json_extract(r.json, '$.times[0].span_s') = 1 AND {}
+    """
+    lost = db.execute(
+        shutters.format(
+            "json_each(?1) gone CROSS JOIN file f ON f.id = gone.value JOIN content c ON c.id = f.content_id",
+            """f.main_id IS NULL AND NOT EXISTS (
+                SELECT 1 FROM file WHERE content_id = c.id AND +id NOT IN (SELECT value FROM json_each(?1))
+            )""",
+        ),
+        (json.dumps(gone),),
+    ).fetchall()
+    if not lost:
+        return
+    fresh = "content c CROSS JOIN file f ON f.content_id = c.id"
+    found = db.execute(shutters.format(fresh, "c.fresh AND f.former_hash IS NULL")).fetchall()
+    for first_column in (2, 3):  # With the name, then without.
+        sides: dict[tuple[object, ...], tuple[dict[bytes, int], dict[bytes, int]]] = defaultdict(lambda: ({}, {}))
+        for side, rows in enumerate((lost, found)):
+            for row in rows:
+                sides[row[first_column:]][side][row[1]] = row[0]
+        paired: set[bytes] = set()
+        for old, new in sides.values():
+            if len(old) == len(new) == 1:
+                db.execute("UPDATE file SET former_hash = ? WHERE id = ?", (*old, *new.values()))
+                paired.update(old, new)
+        lost, found = ([row for row in rows if row[1] not in paired] for rows in (lost, found))
 
 
 def hand_on_ids(db: sqlite3.Connection) -> None:

@@ -16,7 +16,8 @@ def moved_folders(db: sqlite3.Connection, changes: Changes) -> Iterator[int]:
     Such a folder's inode has turned up under another name, and so has every picture in it. Either alone could be
     another drive.
     """
-    for path, inode in db.execute("SELECT path, inode FROM folder CROSS JOIN directory USING (path)").fetchall():
+    folders = db.execute("SELECT path, inode, private FROM folder CROSS JOIN directory USING (path)").fetchall()
+    for path, inode, private in folders:
         if inode in changes.inodes and not os.path.exists(path):
             files, values = files_at_or_under(Path(os.fsdecode(path)))
             stranded = f"""
@@ -26,6 +27,11 @@ def moved_folders(db: sqlite3.Connection, changes: Changes) -> Iterator[int]:
             if not db.execute(stranded, values).fetchone():
                 changes.offline = [each for each in changes.offline if os.fsencode(each) != path]
                 yield from [row[0] for row in db.execute(files, values)]
+            elif not private:
+                changes.notes.append(
+                    f"{os.fsdecode(path)} may have been renamed, but not all its pictures were found again, so they "
+                    "stay as offline hits. If it was, forget it."
+                )
 
 
 def drop_leftovers(catalog: Catalog, tops: Sequence[Path]) -> None:

@@ -13,6 +13,13 @@ from hereabouts.media.sidecars import match_sidecars
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.paths import canonical, file_at, files_at_or_under, path_list
 
+_REMEDIES = (
+    ((".xlsx", ".xls", ".ods", ".numbers", ".txt"), "if it lists positions, save it as CSV"),
+    ((".fit", ".tcx", ".nmea"), "export the track as GPX"),
+    ((".kml", ".kmz", ".shp", ".gpkg"), "export it as GeoJSON, or as GPX if it is a track"),
+    ((".zip", ".tgz", ".tar.gz", ".7z"), "unpack it, and add the folder"),
+)
+
 
 @dataclass
 class Request:
@@ -61,7 +68,8 @@ def sort_paths(catalog: Catalog, paths: Iterable[str | Path]) -> Request:
         elif kind == "sidecar":
             sidecars += [path] if folders.isdisjoint(path.parents) else []
         else:
-            request.skipped.append(Skipped(path, "it is not a photo, video, map, GPX track or CSV table"))
+            remedy = next((f": {text}" for endings, text in _REMEDIES if path.name.lower().endswith(endings)), "")
+            request.skipped.append(Skipped(path, f"it is not a photo, video, map, GPX track or CSV table{remedy}"))
     _sort_sidecars(request, sidecars)
     return request
 

@@ -12,6 +12,7 @@ from hereabouts.core.progress import Progress, Step
 from hereabouts.core.reports import Skipped
 from hereabouts.indexing.folders import Folder, Folders
 from hereabouts.indexing.stamps import stamp_of
+from hereabouts.indexing.strays import Strays
 from hereabouts.indexing.tasks import ReadJob
 from hereabouts.indexing.walk import Listing, list_directory, walk
 from hereabouts.media.claims import VERSION
@@ -37,6 +38,7 @@ class Changes:
     skipped: list[Skipped] = field(default_factory=list)
     unmatched_sidecars: list[Path] = field(default_factory=list)
     placeholders: int = 0
+    notes: list[str] = field(default_factory=list)
     inodes: set[str] = field(default_factory=set)
     """Of the directories that were listed."""
 
@@ -57,7 +59,7 @@ class Survey:
         self.changes = Changes()
         self._catalog, self._folders, self._user, self._progress = catalog, folders, user, progress
         self._leave_out = {str(catalog.folder), os.path.realpath(cache_folder())}
-        self._lost = self._lost_private_folders()
+        self._strays = Strays(catalog.db, folders)
 
     def folder(self, top: Path) -> None:
         """Surveys a folder and all below it."""
@@ -149,6 +151,8 @@ class Survey:
                 # A sidecar that has gone to the cloud still says what it said.
                 if stamp != old and (at_hand == beside or stamp.split()[0] != old.partition(" ")[0]):
                     path = os.path.join(listing.path, name)
+                    if not old and (formerly := self._strays.file(path, files[name])):
+                        self._carry_over(path, formerly)
                     folder = self._folders.by_path.get(path, ruling)
                     assert folder
                     changes.jobs.append(
@@ -181,9 +185,9 @@ class Survey:
     def _directory_id(self, listing: Listing, before: _Known | None) -> int:
         if before and (before.inode, before.mounted) == (listing.inode, listing.mounted):
             return before.id
+        if formerly := self._strays.directory(listing, new=before is None):
+            self._carry_over(listing.path, formerly)
         with self._catalog.transaction() as db:
-            if lost := self._lost.get(listing.inode):
-                self._folders.keep_private(listing.path, lost)
             row = db.execute(
                 """
                 INSERT INTO directory (path, inode, mounted) VALUES (?, ?, ?)
@@ -193,12 +197,13 @@ class Survey:
             ).fetchone()
         return int(row[0])
 
-    def _lost_private_folders(self) -> dict[str, Folder]:
-        """Private folders that are not where they were, by inode. One that was renamed must not turn up shared."""
-        rows = self._catalog.db.execute(
-            "SELECT path, inode FROM folder JOIN directory USING (path) WHERE private AND NOT mounted"
-        )
-        return {inode: self._folders.by_path[os.fsdecode(path)] for path, inode in rows if not os.path.exists(path)}
+    def _carry_over(self, path: str, formerly: Folder) -> None:
+        with self._catalog.transaction():
+            if self._folders.carry_over(path, formerly) and formerly.owner == self._user:
+                self.changes.notes.append(
+                    f"{path} is private, since it seems to have come from the private {formerly.path}. "
+                    "To share it, add it with --no-private."
+                )
 
     def _may_follow(self, target: str) -> bool:
         """A link must not show a private file to others. Nor need it lead to a folder that is added as itself."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hereabouts.core.errors import UsageError
+from hereabouts.media.formats import classify
 
 
 def canonical(path: str | Path) -> Path:
@@ -13,7 +14,8 @@ def canonical(path: str | Path) -> Path:
     if "\0" in str(path) or not str(path).strip():
         raise UsageError(f"{str(path)!r} is not a path: name a folder or a file.")
     path = Path(os.path.expanduser(path))
-    if os.path.isdir(path) or path.name in ("", ".."):
+    to_an_unplugged_folder = os.path.islink(path) and not os.path.exists(path) and not classify(path.name)
+    if os.path.isdir(path) or to_an_unplugged_folder or path.name in ("", ".."):
         return Path(os.path.realpath(path))
     return Path(os.path.realpath(path.parent), path.name)
 
