@@ -145,3 +145,18 @@ def test_a_library_that_followed_many_changes_equals_one_made_afresh(catalog, ph
         return state["files"], state["contents"], [(*row[:2], *row[3:]) for row in state["moments"]], len(state["seen"])
 
     assert without_ids(catalog.folder) == without_ids(afresh.folder)
+
+
+@pytest.mark.parametrize(("lat", "notes"), [(48.7, 2), (38.70001, 0)])
+def test_tables_that_disagree_are_pointed_out(catalog, photos, lat, notes):
+    write_photo(photos / "a.jpg")
+    (photos / "first.csv").write_text("file,lat,lon\na.jpg,38.7,-9.2\n")
+    (photos / "second.csv").write_text(f"file,lat,lon\na.jpg,{lat},-9.2\n")
+    assert ["other positions for 1 of" in note for note in add_facts(catalog, photos).notes] == [True] * notes
+
+
+def test_a_track_that_is_skipped_is_not_counted(catalog, photos):
+    write_photo(photos / "a.jpg")
+    (photos / "route.gpx").write_text("<gpx><rte/></gpx>")
+    report = add_facts(catalog, photos)
+    assert (report.tracks, len(report.skipped)) == (0, 1)

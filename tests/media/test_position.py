@@ -190,3 +190,8 @@ def test_newer_gopro_telemetry():
     sample = files.gpmf(b"GPS9", struct.pack(">7i2H", 387_223_000, -91_393_000, 0, 0, 0, 366, 3_600_000, 150, 3))
     claims = gopro_claims(files.gpmf(b"DEVC", files.gpmf(b"STRM", scales, sample)), 0)
     assert (position(claims.positions[0]), str(claims.times[0].wall)) == (LISBON, "2001-01-01 01:00:00")
+
+
+@pytest.mark.parametrize(("at", "expected"), [((0, 0), None), (TOKYO, 0)])
+def test_zeros_from_a_receiver_without_a_fix_are_not_north(tmp_path, at, expected):
+    assert facts_of(photo(tmp_path / "a.jpg", at=at, GPSImgDirection=0.0)).heading_deg == expected

@@ -86,18 +86,19 @@ def add(
         skipped.update(_unreadable(catalog, request, user, "pixels"), _unreadable(catalog, request, user, "deep"))
         skipped.update(each for each in _unreadable(catalog, request, user, "sheets") if each.path in request.named)
         arrived, moved = first.read.arrived.total(), (first.read.arrived & first.left).total()
+        readable = changes.seen - Counter(classify(path.name) or "" for path in {each.path for each in unread})
         return AddReport(
             added=arrived - moved,
             changed=first.read.changed,
             moved=moved,
             removed=first.left.total() - moved,
-            unchanged=_readable_pictures(changes, unread) - arrived - first.read.changed,
+            unchanged=readable["photo"] + readable["raw"] + readable["video"] - arrived - first.read.changed,
             embedded=second_pass.embedded,
             waiting=len(waiting),
             heard=speech.finished,
             unheard=len(SPEECH.waiting(catalog.db, request.paths)),
             moments=catalog.snapshot(user).size,
-            tracks=changes.seen["track"],
+            tracks=readable["track"],
             tables=sum(map(request.covers, first.tables)),
             maps=maps,
             placeholders=changes.placeholders,
@@ -133,11 +134,6 @@ def _import_maps(
         except UnreadableFileError as error:
             changes.skipped.append(Skipped(path, str(error)))
     return tuple(reports)
-
-
-def _readable_pictures(changes: Changes, unread: Iterable[Skipped]) -> int:
-    kinds = changes.seen - Counter(classify(path.name) or "" for path in {each.path for each in unread})
-    return kinds["photo"] + kinds["raw"] + kinds["video"]
 
 
 def _notes(

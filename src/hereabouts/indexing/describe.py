@@ -14,6 +14,7 @@ from hereabouts.core.errors import HereaboutsError
 from hereabouts.core.facts import Facts
 from hereabouts.core.reports import FolderStatus, Info, Skipped, Status
 from hereabouts.indexing.lock import is_indexing
+from hereabouts.media.formats import classify
 from hereabouts.models import siglip
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.ids import public_id
@@ -45,6 +46,8 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
         ).fetchone()
         if file is None:
             remedy = "name a photo or video in it" if os.path.isdir(canonical(path)) else "add it, or its folder, first"
+            if classify(canonical(path).name) in ("sidecar", "map"):
+                raise HereaboutsError(f"{path} is a sidecar or a map: name a photo or video.")
             raise HereaboutsError(f"{path} is not a file in the library: {remedy}.")
         main_id, directory, name, kind, problem, owner, private, said = file
         if problem:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,6 +19,7 @@ TRACK_MARGIN_S = 3 * 86_400
 """How far a camera's rough clock may lie outside a track that concerns it: any zone, and its neighbours' reach."""
 
 _NOTES_A_TABLE = 20
+_SAME_SPOT_DEG = 2e-4  # About 20 m: what rounding to four decimals may cost.
 
 
 def remove_files(db: sqlite3.Connection, file_ids: Iterable[int]) -> None:
@@ -48,11 +49,19 @@ def match_tables(catalog: Catalog) -> dict[Path, list[str]]:
         """
     ).fetchall()
     audience, files = None, {}
+    placed: dict[int, tuple[Path, str]] = {}
     for table_id, directory, name, *whose in tables:
         if whose != audience:
-            audience, files = whose, _pictures_of(db, *whose)
+            audience, files, placed = whose, _pictures_of(db, *whose), {}
         path = joined(directory, name)
         rows, notes[path] = _match(db, table_id, path, files)
+        for other, count in _disputes(rows, placed).items():
+            for one, rival in ((path, other), (other, path)):
+                notes[one].append(
+                    f"{rival} gives other positions for {count:,} of its files; `info` shows which table is used; "
+                    "remove or forget the one that is wrong"
+                )
+        placed |= {file_id: (path, row) for file_id, row in rows.items()}
         before = dict(db.execute("SELECT file_id, json FROM table_row WHERE table_id = ?", (table_id,)))
         if rows != before:
             with catalog.transaction():
@@ -61,6 +70,19 @@ def match_tables(catalog: Catalog) -> dict[Path, list[str]]:
                 for file_id in {file_id for file_id, _ in rows.items() ^ before.items()}:
                     _disturb(db, file_id)
     return notes
+
+
+def _disputes(rows: dict[int, str], placed: dict[int, tuple[Path, str]]) -> Counter[Path]:
+    """For each earlier table, how many of these files it puts somewhere else."""
+    from hereabouts.media.tables import Table
+
+    disputes = Counter[Path]()
+    for file_id in rows.keys() & placed.keys():
+        table, row = placed[file_id]
+        one, other = (Table.from_json(each).rows[0].claims.positions for each in (row, rows[file_id]))
+        if one and other and abs(one[0].lat - other[0].lat) + abs(one[0].lon - other[0].lon) > _SAME_SPOT_DEG:
+            disputes[table] += 1
+    return disputes
 
 
 def spread(catalog: Catalog) -> None:

@@ -40,7 +40,9 @@ def directories(exif: Image.Exif) -> tuple[dict[int, Any], dict[int, Any]]:
 
 
 def exif_claims(tags: Tags, gps: Tags) -> Claims:
-    direction = number(gps.get(GPS.GPSImgDirection))
+    direction, positions = number(gps.get(GPS.GPSImgDirection)), _positions(gps)
+    if direction == 0 and not positions:  # A receiver without a fix leaves its whole directory at zero.
+        direction = None
     captions = [
         _text(tags, Base.ImageDescription),
         *(_windows_text(tags, tag) for tag in (Base.XPTitle, Base.XPComment)),
@@ -51,7 +53,7 @@ def exif_claims(tags: Tags, gps: Tags) -> Claims:
         serial=_text(tags, Base.BodySerialNumber),
         pair_id=_live_photo_id(tags.get(Base.MakerNote)),
         times=_times(tags) + _gps_clock(gps),
-        positions=_positions(gps),
+        positions=positions,
         headings=heading_claims(Source.EXIF, direction, _text(gps, GPS.GPSImgDirectionRef)),
         lenses=lens_claims(Source.EXIF, number(tags.get(Base.FocalLengthIn35mmFilm)) or _focal_by_sensor(tags)),
         captions=caption_claims(Source.EXIF, captions),
