@@ -142,6 +142,14 @@ class Library:
 
         return info(self._catalog, path, user=_named(user))
 
+    def motion_icon(self, hit: str, *, user: str | None = None) -> bytes | None:
+        """A small animated WebP of the shot with this id. None for a photo, or until `add` has reached the shot."""
+        with self._catalog.reading():
+            snapshot = self._catalog.snapshot(_named(user))
+            if not len(rows := snapshot.rows_of([hit])):
+                raise HereaboutsError(f"No moment in the library has the id {hit}: take one from an answer's hits.")
+            return snapshot.motion_icon(rows[0])
+
     def status(self, *, user: str | None = None) -> Status:
         """What the library holds, and what is still to be indexed."""
         from hereabouts.indexing.describe import status

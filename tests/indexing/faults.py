@@ -36,3 +36,11 @@ def act(job):
         raise OSError(5, "Input/output error")
     os.write(1, b"a decoder's warning\n")
     return job.name.upper()
+
+
+def count(job):
+    """Yields for longer than a worker may be silent, and notes how far it has come."""
+    for number in range(20):
+        job.marker.write_text(str(number))
+        yield bytes(1 << 20) if job.name == "large" else number
+        time.sleep({"slow": 0.1, "hang": 600}.get(job.name, 0))

@@ -106,7 +106,11 @@ def state_of(library):
             FROM {files} JOIN moment m ON m.file_id = f.id LEFT JOIN words w ON w.rowid = m.id""",
         "contents": """
             SELECT hash, fresh, problem, jpeg, step, codes FROM content c
-            LEFT JOIN thumbnail t ON t.content_id = c.id LEFT JOIN embedding e ON e.content_id = c.id""",
+            LEFT JOIN thumbnail t ON t.content_id = c.id
+            LEFT JOIN embedding e ON e.content_id = c.id AND e.start_s = t.start_s""",
+        "shots": """
+            SELECT hash, start_s, end_s, is_last, boundary, camera, motion, webp FROM shot
+            JOIN content c ON c.id = content_id LEFT JOIN motion_icon USING (content_id, start_s)""",
         "names": "SELECT field, name, key FROM name JOIN moment ON moment.id = moment_id",
         "inheritance": "SELECT * FROM made_inheritance",
         "leftovers": "SELECT (SELECT count(*) FROM released), (SELECT count(*) FROM words)",

@@ -69,7 +69,12 @@ def test_the_newest_pictures_are_looked_at_first(catalog, photos):
         write_photo(photos / f"{name}.jpg", taken)
     assert add_facts(catalog, photos).waiting == 4
     names = dict(catalog.db.execute("SELECT content_id, name FROM file"))
-    assert [names[each] for each in waiting_content(catalog.db, [photos])] == [b"c.jpg", b"d.jpg", b"a.jpg", b"b.jpg"]
+    assert [names[each] for each in waiting_content(catalog.db, [photos]).photos] == [
+        b"c.jpg",
+        b"d.jpg",
+        b"a.jpg",
+        b"b.jpg",
+    ]
 
 
 def test_without_the_model_facts_are_kept_and_the_error_says_so(catalog, photos, tmp_path, monkeypatch):

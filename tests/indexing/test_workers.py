@@ -8,7 +8,7 @@ import pytest
 
 from hereabouts.core.errors import HereaboutsError
 from hereabouts.indexing.workers import Failure, Workers
-from tests.indexing.faults import Job, act
+from tests.indexing.faults import Job, act, count
 from tests.indexing.scenes import start_script
 
 ROOT = str(Path(__file__).parents[2])
@@ -83,3 +83,20 @@ def comes_true(condition):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return condition()
+
+
+def test_a_job_that_keeps_yielding_has_not_hung(tmp_path):
+    jobs = [Job(name, tmp_path / name) for name in ("slow", "hang")]
+    with closing(Workers(patience_s=1.5)) as workers:
+        results = list(workers.stream(count, jobs))
+    slow, hung = ([result for each, result in results if each == job] for job in jobs)
+    assert (slow, hung[0], "did not finish" in hung[1].reason) == (list(range(20)), 0, True)
+
+
+def test_a_streaming_job_waits_for_its_reader(tmp_path):
+    with closing(Workers()) as workers:
+        results = workers.stream(count, [Job("large", tmp_path / "reached")])
+        next(results)
+        time.sleep(0.5)
+        assert int((tmp_path / "reached").read_text()) < 10
+        assert len(list(results)) == 19

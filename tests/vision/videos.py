@@ -65,7 +65,7 @@ def fade(before, after, count, level=0):
 
 
 def write_video(path, frames, *, rate=25, codec="libx264", times_s=None, pixels="yuv420p", options=None, tags=None,
-                rotation=0, **context):  # fmt: skip
+                rotation=0, container=None, **context):  # fmt: skip
     """Encodes RGB arrays. `times_s` gives a variable frame rate, and `context` sets fields of the codec's context."""
     quick = {
         "libx264": {"preset": "veryfast"},
@@ -74,9 +74,9 @@ def write_video(path, frames, *, rate=25, codec="libx264", times_s=None, pixels=
         "libsvtav1": {"preset": "12", "svtav1-params": "lp=1"},
     }
     path.parent.mkdir(parents=True, exist_ok=True)
-    with av.open(str(path), "w") as container:
-        container.metadata.update(tags or {})
-        stream = container.add_stream(codec, rate=rate, options=quick.get(codec, {}) | (options or {}))
+    with av.open(str(path), "w", options=container or {}) as output:
+        output.metadata.update(tags or {})
+        stream = output.add_stream(codec, rate=rate, options=quick.get(codec, {}) | (options or {}))
         stream.pix_fmt, stream.codec_context.thread_count = pixels, 1
         if times_s is not None:
             stream.codec_context.time_base = Fraction(1, 1000)
@@ -90,6 +90,6 @@ def write_video(path, frames, *, rate=25, codec="libx264", times_s=None, pixels=
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "rgb24")
             if times_s is not None:
                 frame.pts, frame.time_base = round(times_s[index] * 1000), Fraction(1, 1000)
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+            output.mux(stream.encode(frame))
+        output.mux(stream.encode())
     return path

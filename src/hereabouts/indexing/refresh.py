@@ -15,8 +15,7 @@ from hereabouts.core.progress import Progress, Step, silent
 from hereabouts.indexing.folders import Folders
 from hereabouts.indexing.identity import unshared_key
 from hereabouts.indexing.ripples import TRACK_MARGIN_S, match_tables, spread
-from hereabouts.indexing.settle import REACH_S, Item, settle
-from hereabouts.indexing.settle.shots import later
+from hereabouts.indexing.settle import REACH_S, Item, settle_moments
 from hereabouts.media.claims import Claims
 from hereabouts.media.table_paths import TableRow
 from hereabouts.media.tracks import Track
@@ -126,16 +125,22 @@ class _Settler:
             (json.dumps(ids + neighbours),),
         ).fetchall()
         items, names = zip(*(self._item(row[0], row[4], row[5]) for row in rows), strict=True)
-        settled = settle(items, self._tracks(batch, items))
+        stretches = [
+            stretches_of(self._db, row[1], item.claims.duration_s) if item.claims.kind == "video" else [(0.0, None)]
+            for row, item in zip(rows[: len(ids)], items, strict=False)
+        ]
+        wanted = [
+            replace(item, later_starts_s=tuple(start_s for start_s, _ in each[1:]))
+            for item, each in zip(items, stretches, strict=False)
+        ]
+        settled = settle_moments([*wanted, *items[len(ids) :]], self._tracks(batch, items))
         moments = []
-        for row, facts, each in zip(rows[: len(ids)], settled, names, strict=False):
-            stretches = stretches_of(self._db, row[1], facts.duration_s) if facts.kind == "video" else [(0.0, None)]
-            shots = [later(facts, start_s) for start_s, _ in stretches]
+        for row, of_file, shots, called in zip(rows, stretches, settled, names, strict=False):
             trail = self._trail(os.fsdecode(row[3]))
             moments.append(
                 [
-                    NewMoment(row[0], row[1], row[2], stretch, shot, whereabouts(shot, self._progress), each, trail)
-                    for stretch, shot in zip(stretches, shots, strict=True)
+                    NewMoment(row[0], row[1], row[2], stretch, facts, whereabouts(facts, self._progress), called, trail)
+                    for stretch, facts in zip(of_file, shots, strict=True)
                 ]
             )
         return moments

@@ -1,6 +1,7 @@
 """Reading everything that a file, its sidecars and its name claim."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hereabouts.core.errors import UnreadableFileError
@@ -9,7 +10,7 @@ from hereabouts.media.formats import SUBTITLE_EXTENSIONS
 from hereabouts.media.limits import MAX_SIDECAR_BYTES, check_size, reading
 from hereabouts.media.names import name_claims
 from hereabouts.media.sniff import reader_for
-from hereabouts.media.srt import srt_claims
+from hereabouts.media.srt import srt_claims, srt_route
 from hereabouts.media.takeout import takeout_claims
 
 __all__ = ["VERSION", "Claims", "read_claims", "sidecar_claims"]
@@ -42,7 +43,9 @@ def sidecar_claims(path: Path) -> Claims:
         with reading("a sidecar"):
             if extension == ".srt":
                 with path.open("rb") as file:
-                    return srt_claims(file.read(_SRT_BYTES))
+                    claims = srt_claims(file.read(_SRT_BYTES))
+                    file.seek(0)
+                    return replace(claims, route=srt_route(file)) if claims.positions else claims
             if extension[1:] in SUBTITLE_EXTENSIONS:
                 return Claims()
             check_size(path, MAX_SIDECAR_BYTES, "a sidecar")

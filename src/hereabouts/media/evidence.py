@@ -66,6 +66,17 @@ class HeadingClaim:
 
 
 @dataclass(frozen=True, slots=True)
+class RouteClaim:
+    """Where the camera was so many seconds into a video, and which way it faced."""
+
+    source: Source
+    time_s: float
+    lat: float
+    lon: float
+    heading_deg: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class LensClaim:
     """A focal length as on 35 mm film, or the angle that a stitched panorama sweeps."""
 
@@ -95,6 +106,7 @@ class Claims:
     times: tuple[TimeClaim, ...] = ()
     positions: tuple[PositionClaim, ...] = ()
     headings: tuple[HeadingClaim, ...] = ()
+    route: tuple[RouteClaim, ...] = ()  # In order of time, about one a second.
     lenses: tuple[LensClaim, ...] = ()
     captions: tuple[TextClaim, ...] = ()
     keywords: tuple[TextClaim, ...] = ()
@@ -138,6 +150,7 @@ _CLAIM_TYPES = {
     "times": TimeClaim,
     "positions": PositionClaim,
     "headings": HeadingClaim,
+    "route": RouteClaim,
     "lenses": LensClaim,
     "captions": TextClaim,
     "keywords": TextClaim,

@@ -8,17 +8,16 @@ from pathlib import Path
 import av
 import numpy as np
 from av.video import VideoFrame, VideoStream
+from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from hereabouts.core.errors import UnreadableFileError
-from hereabouts.media.colour import by_code_points
-from hereabouts.media.scale import small_size, upright
-from hereabouts.media.video import frames, open_video, unturned_size
+from hereabouts.media.playback import as_displayed, small_rgb
+from hereabouts.media.video import frames, open_video, quarter_turns
 
 _PLACES = (0.3, 0.6, 0.9)  # Where to look first, as shares of the length: the start is often a fade or a floor.
 _BLANK_CONTRAST = 10  # Standard deviation of brightness. Higher passes over more fades, and over more night scenes.
 _MAX_FRAMES = 900  # How far to decode when every key frame tried is blank.
-_ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)
 
 
 def telling_frame(path: Path, short_side: int) -> Image.Image:
@@ -49,7 +48,5 @@ def _candidates(path: Path) -> Generator[tuple[VideoStream, VideoFrame], None, N
 
 
 def _picture(stream: VideoStream, frame: VideoFrame, short_side: int) -> Image.Image:
-    width, height = small_size(unturned_size(stream, frame), short_side)
-    picture = Image.fromarray(frame.reformat(width, height, "rgb24", interpolation="AREA").to_ndarray())
-    picture = by_code_points(picture, frame.color_primaries, frame.color_trc)
-    return upright(picture, _ORIENTATION_OF_QUARTER_TURNS[round(frame.rotation / 90) % 4])
+    rgb = small_rgb(VideoReformatter(), stream, frame, short_side)
+    return as_displayed(rgb, frame.color_primaries, frame.color_trc, quarter_turns(frame))

@@ -7,13 +7,14 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.video import VideoFrame, VideoStream
+from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 from PIL import Image
 
 from hereabouts.media.colour import by_code_points
-from hereabouts.media.scale import upright
+from hereabouts.media.scale import small_size, upright
 from hereabouts.media.timeline import Timeline
-from hereabouts.media.video import frames
+from hereabouts.media.video import frames, unturned_size
 
 _ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)
 _USUAL_RATE = 25
@@ -21,12 +22,14 @@ _USUAL_RATE = 25
 
 def timed_frames(container: InputContainer, stream: VideoStream) -> Iterator[tuple[float, float, VideoFrame]]:
     """Each frame with its start and its length in seconds. A file that is cut off gives those that it has."""
-    restarts = container.format.name in ("mpegts", "mpeg")
     usual_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
-    timeline, last_s, length_s = Timeline(container), None, 0.0
+    timeline, last_s, length_s, delay = Timeline(container), None, 0.0, 0
     for frame in _as_far_as_possible(container, stream):
         # AVI has no times of presentation, and FFmpeg's guesses at them come out of order.
-        ticks = frame.dts if container.format.name == "avi" else frame.pts
+        ticks = frame.pts
+        if container.format.name == "avi":
+            delay = (frame.dts or 0) if last_s is None else delay
+            ticks = None if frame.dts is None else frame.dts - delay
         due_s = 0.0 if last_s is None else last_s + length_s
         time_s = timeline.time_s(None if ticks is None else float(ticks * (stream.time_base or 0)), due_s)
         last_s = max(time_s, last_s or 0.0)
@@ -34,9 +37,12 @@ def timed_frames(container: InputContainer, stream: VideoStream) -> Iterator[tup
         yield last_s, length_s, frame
 
 
-def quarter_turns(frame: VideoFrame) -> int:
-    """How often the frame is turned anticlockwise to be shown."""
-    return round(frame.rotation / 90) % 4
+def small_rgb(scaler: VideoReformatter, stream: VideoStream, frame: VideoFrame, short_side: int) -> NDArray[np.uint8]:
+    """A frame as (height, width, 3) square pixels, not yet turned. Of an interlaced one, only one field."""
+    width, height = small_size(unturned_size(stream, frame), short_side)
+    fields = 2 if frame.interlaced_frame else 1  # The scaler keeps them apart, so both would show as a comb.
+    small = scaler.reformat(frame, width, fields * height, "rgb24", interpolation="AREA", threads=1)
+    return small.to_ndarray()[::fields].astype(np.uint8)
 
 
 def as_displayed(rgb: NDArray[np.uint8], primaries: int, transfer: int, turns: int) -> Image.Image:

@@ -15,7 +15,7 @@ from av.video import VideoFrame, VideoStream
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.media.clocks import offset_seconds, time_claims
 from hereabouts.media.coordinates import iso_6709, number, position_claims
-from hereabouts.media.evidence import Claims, Source, TimeClaim
+from hereabouts.media.evidence import Claims, RouteClaim, Source, TimeClaim
 from hereabouts.media.exif import lens_claims
 from hereabouts.media.gopro import gopro_claims
 from hereabouts.media.limits import MAX_SIDECAR_BYTES
@@ -23,7 +23,7 @@ from hereabouts.media.tags import caption_claims, tag_text, text_claims
 from hereabouts.media.xmp import xmp_claims
 
 MAX_FRAME_PIXELS = 80_000_000  # A sphere at 12K has 72 million.
-_TELEMETRY_PACKETS = 120  # One a second. A later first fix is no longer where the video begins.
+_FIRST_FIX_S = 120  # A later first fix is no longer where the video begins.
 
 # Playlists and lists of files are formats too: with them, a "video" could name any file or address to be read.
 _OPTIONS = {
@@ -66,12 +66,17 @@ def unturned_size(stream: VideoStream, frame: VideoFrame) -> tuple[int, int]:
     return max(1, round(frame.width * (aspect if 0.25 <= aspect <= 4 else 1))), frame.height
 
 
+def quarter_turns(frame: VideoFrame) -> int:
+    """How often the frame is turned anticlockwise to be shown."""
+    return round(frame.rotation / 90) % 4
+
+
 def video_claims(path: Path) -> Claims:
     with open_video(path) as (container, stream):
         frame = next(frames(container, stream), None)  # PyAV tells the rotation only of a decoded frame.
         if frame is None:
             raise UnreadableFileError("none of its frames can be decoded")
-        width, height = unturned_size(stream, frame)[:: -1 if round(frame.rotation / 90) % 2 else 1]
+        width, height = unturned_size(stream, frame)[:: -1 if quarter_turns(frame) % 2 else 1]
         duration_s = container.duration / av.time_base if container.duration else None
         tags = {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
         claims = Claims("video", width, height, duration_s).merged(_tag_claims(tags, container.format.name))
@@ -125,9 +130,12 @@ def _telemetry(container: InputContainer) -> Claims:
     for stream in container.streams:
         if stream is not tracks[0]:
             stream.discard = av.stream.Discard.all  # So that the pictures between the packets are not even read.
-    claims = Claims(make="GoPro")
-    for _, packet in zip(range(_TELEMETRY_PACKETS), container.demux(tracks[0]), strict=False):
-        claims = claims.merged(gopro_claims(bytes(packet), float((packet.pts or 0) * (tracks[0].time_base or 0))))
-        if claims.positions:
-            break
-    return claims
+    claims, route = Claims(make="GoPro"), list[RouteClaim]()
+    with suppress(av.FFmpegError):  # A file that is cut off keeps the route as far as it goes.
+        for packet in container.demux(tracks[0]):
+            start_s = float((packet.pts or 0) * (tracks[0].time_base or 0))
+            said = gopro_claims(bytes(packet), start_s)
+            route += [RouteClaim(fix.source, round(start_s, 3), fix.lat, fix.lon) for fix in said.positions[:1]]
+            if not claims.positions and start_s < _FIRST_FIX_S:
+                claims = claims.merged(said)
+    return replace(claims, route=tuple(route))

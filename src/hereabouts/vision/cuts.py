@@ -11,6 +11,7 @@ _REPEAT = 0.012  # A smaller step is a repeated frame, which says nothing about 
 # above a dropped frame, which doubles a step. The flat one finds a change of scene amid violent motion.
 _CALM_FLOOR, _CALM_SLOPE = 0.17, 2.0
 _BUSY_MARGIN = 0.32
+_SUDDEN = 1.4  # Times the usual step before levelling, which magnifies the first and last steps of a wipe.
 FLASH_S = 0.2  # Longer passes over lightning, and over more brief cutaways.
 _REVERTED = 0.7  # Share of the step that may remain across a flash.
 
@@ -23,6 +24,9 @@ def find_cuts(glimpses: Glimpses) -> list[int]:
         around = _around(steps, frame)
         # Matching blocks is the costly part, and most steps are plainly like their neighbours.
         if steps[frame] < _usual(steps[around].tolist()) + _CALM_FLOOR:
+            continue
+        plain = apart(glimpses.light[[frame, *around]], glimpses.light[np.array([frame, *around]) - 1]).tolist()
+        if plain[0] < _SUDDEN * _usual(plain[1:]):
             continue
         change = glimpses.unlikeness(frame - 1, frame)
         if change < _CALM_FLOOR:

@@ -16,15 +16,16 @@ _HALF_LENGTHS_S = (0.08, 0.16, 0.24, 0.4, 0.64, REACH_S / 2)
 _APART = 0.4  # Ends that differ less, pixel by pixel, are not looked at further.
 _UNLIKE = 0.25  # Nor are those that motion explains as well as this.
 _MIXED = 0.55  # Nor is a middle further than this from the mixture of its ends, as a share of their distance.
+_CENTRAL = 0.3  # Nor one that is nearer than this share to either end.
 _FULL_RATE = 25  # At fewer frames a second, a stretch counts as shorter: little was seen of it.
 
 # The log odds of a transition, by logistic regression on the videos that `bench.shots` calls tuned on.
-_BIAS = -9.1
-_UNMIXED = -5.6  # For the log of that share.
-_LENGTH = 2.4  # For the log of its seconds: motion bends a long stretch more, so straightness says more there.
-_COLOURS = 3.3  # For how far the palette changed, and stayed changed.
-_SCENES = 4.3  # For how far the mean picture before it is from that after it.
-_UNREST = -4.7  # For how much the picture also changes before or after it.
+_BIAS = -8.3
+_UNMIXED = -3.9  # For the log of that share.
+_LENGTH = 2.2  # For the log of its seconds: motion bends a long stretch more, so straightness says more there.
+_COLOURS = 5.4  # For how far the palette changed, and stayed changed.
+_SCENES = 4.8  # For how far the mean picture before it is from that after it.
+_UNREST = -7.2  # For how much the picture also changes before or after it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +38,27 @@ class _Stretch:
     latest: int
     unmixed: float
 
+    def is_part_of(self, other: "_Stretch") -> bool:
+        """Whether they overlap, or this lies mostly in the time around the other."""
+        overlap = self.first < other.last and other.first < self.last
+        return overlap or other.earliest < (self.first + self.last) / 2 < other.latest
+
 
 def find_dissolves(glimpses: Glimpses, breaks: NDArray[np.bool_]) -> list[range]:
     """The frames of each transition. None holds a frame of `breaks`, which are cuts and fades."""
     scored = [(_log_odds(glimpses, stretch), stretch) for stretch in _stretches(glimpses, np.cumsum(breaks))]
     kept: list[_Stretch] = []
     for odds, stretch in sorted(scored, key=lambda each: -each[0]):
-        if odds > 0 and all(stretch.last <= other.first or stretch.first >= other.last for other in kept):
+        if odds > 0 and not any(stretch.is_part_of(other) for other in kept):
             kept.append(stretch)
     return [range(stretch.first, stretch.last + 1) for stretch in kept]
+
+
+def halfway(glimpses: Glimpses, frames: range) -> int:
+    """The frame of a transition that is as far from its first as from its last."""
+    inner = glimpses.light[frames.start + 1 : frames.stop - 1]
+    lead = apart(inner, glimpses.light[frames[0]]) - apart(inner, glimpses.light[frames[-1]])
+    return frames[1] + int(np.abs(lead).argmin())
 
 
 def _stretches(glimpses: Glimpses, take: NDArray[np.intp]) -> Iterator[_Stretch]:
@@ -57,8 +70,10 @@ def _stretches(glimpses: Glimpses, take: NDArray[np.intp]) -> Iterator[_Stretch]
         middles = middles[take[middles - half] == take[middles + half]]
         middles = middles[apart(glimpses.levelled[middles - half], glimpses.levelled[middles + half]) > _APART]
         before, after = glimpses.light[middles - half], glimpses.light[middles + half]
-        shares = apart(glimpses.light[middles], (before + after) / 2) / apart(before, after)
-        for middle, share in zip(middles.tolist(), shares.tolist(), strict=True):
+        between, whole = glimpses.light[middles], apart(before, after)
+        shares = apart(between, (before + after) / 2) / whole
+        central = np.minimum(apart(between, before), apart(between, after)) > _CENTRAL * whole
+        for middle, share in zip(middles[central].tolist(), shares[central].tolist(), strict=True):
             if share < _MIXED:
                 earliest, latest = max(middle - 2 * half, take_start[middle]), min(middle + 2 * half, take_end[middle])
                 yield _Stretch(earliest, middle - half, middle + half, latest, share)

@@ -16,6 +16,7 @@ _PATCH = 8
 _ROUNDS = (4, 2, 2, 2)  # At each level, coarsest first. Another level doubles the reach, which is about 24 pixels.
 _DAMPING = 2.0  # Squared gradient that counts as none, so that a flat patch keeps what the coarser level found.
 _TEXTURE = 1.5  # The least squared gradient in a patch's weakest direction. Lower trusts more sky, and more noise.
+_BAR_LEVEL = 24  # A line at the edge that never gets brighter is no part of the picture.
 _MISMATCH = 0.6  # A patch whose error stays above this share of its own contrast was lost.
 
 _XS, _YS = (np.linspace(8, side - 8, count) for side, count in zip(TRACKING_SIZE, _GRID, strict=True))
@@ -25,15 +26,23 @@ GRID: Points = (_XS + 1j * _YS[:, None]).astype(np.complex64).ravel()
 
 def flow(pictures: Pixels) -> tuple[Points, NDArray[np.bool_]]:
     """For pictures (n, 96, 160): how far each patch moves to the next (n - 1, patches), and whether that is sure."""
-    pyramid = [pictures.astype(np.float32)]
+    # The edge of a black bar stands still, and would hold every coarse patch with it.
+    rows, columns = (_shown(pictures.max(axis=axes)) for axes in ((0, 2), (0, 1)))
+    pyramid = [pictures.take(rows, 1).take(columns, 2).astype(np.float32)]
     for _ in _ROUNDS[1:]:
         pyramid.append(_halved(pyramid[-1]))
     moves = np.zeros((len(pictures) - 1, len(GRID)), np.complex64)
     for level, rounds in zip(reversed(range(len(_ROUNDS))), _ROUNDS, strict=True):
         moves, sure = _refined(pyramid[level], GRID / 2**level, 2 * moves, rounds)
     ends = GRID + moves
-    inside = (ends.real > 0) & (ends.real < TRACKING_SIZE[0]) & (ends.imag > 0) & (ends.imag < TRACKING_SIZE[1])
+    inside = (ends.real > columns[0]) & (ends.real < columns[-1]) & (ends.imag > rows[0]) & (ends.imag < rows[-1])
     return moves, sure & inside
+
+
+def _shown(brightest: Pixels) -> NDArray[np.intp]:
+    """For each row or column, the nearest that is clear of the bars."""
+    lit, lines = np.flatnonzero(brightest > _BAR_LEVEL), np.arange(len(brightest))
+    return np.clip(lines, lit[0] + 1, lit[-1] - 1) if len(lit) > _PATCH else lines
 
 
 def _halved(pictures: Floats) -> Floats:

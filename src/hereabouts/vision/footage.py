@@ -11,9 +11,8 @@ from av.video import VideoFrame
 from av.video.reformatter import VideoReformatter
 from PIL import Image
 
-from hereabouts.media.playback import as_displayed, quarter_turns, timed_frames
-from hereabouts.media.scale import small_size
-from hereabouts.media.video import open_video, unturned_size
+from hereabouts.media.playback import as_displayed, small_rgb, timed_frames
+from hereabouts.media.video import open_video, quarter_turns, unturned_size
 from hereabouts.vision.flow import TRACKING_SIZE
 from hereabouts.vision.likeness import GLIMPSE_SIZE, Pixels
 
@@ -43,7 +42,7 @@ class Frame:
 
 def footage(path: Path, short_side: int, threads: int) -> Iterator[Frame]:
     """The video's frames in order. Pictures have this short side."""
-    sample, glance, track, shrink = (_Scaler() for _ in range(4))
+    sample, glance, track, shrink = _Scaler(), _Scaler(), _Scaler(), VideoReformatter()
     shown_s = tracked_s = pictured_s = -math.inf
     last_glimpse, last_step = np.zeros((*GLIMPSE_SIZE[::-1], 3), np.int16), 0.0
     with open_video(path) as (container, stream):
@@ -61,7 +60,7 @@ def footage(path: Path, short_side: int, threads: int) -> Iterator[Frame]:
             if time_s - tracked_s >= _TRACKING_STEP_S:
                 tracked_s, tracking = time_s, track(sampled, TRACKING_SIZE, "gray").to_ndarray().astype(np.uint8)
             if time_s - pictured_s >= _PICTURE_STEP_S or step > _JOLT * last_step + _JOLT_LEVELS:
-                small = shrink(frame, small_size(size, short_side), "rgb24").to_ndarray().astype(np.uint8)
+                small = small_rgb(shrink, stream, frame, short_side)
                 colours = frame.color_primaries, frame.color_trc
                 pictured_s, picture = time_s, partial(as_displayed, small, *colours, quarter_turns(frame))
             last_glimpse, last_step = glimpse.astype(np.int16), step

@@ -12,7 +12,8 @@ Pixels = NDArray[np.uint8]
 GLIMPSE_SIZE = (48, 32)
 """Width and height of the picture that stands for each frame, whatever the video's shape."""
 
-_NOISE = 6.0  # Levels of contrast that count for nothing. Lower finds cuts in darker scenes, and in their noise.
+_NOISE = 4.0  # Levels of contrast that count for nothing. Lower finds cuts in darker scenes, and in their noise.
+_TINT = 0.5  # How much a change of the mean colour counts. Higher takes coloured lights for cuts.
 _BLOCK = 8
 _REACH = (3, 4)  # How far a block is sought, down and across. Further forgives faster motion, and subtler cuts.
 _BLANK_CONTRAST = 4.0  # Higher passes over more of a fade, and over more night scenes.
@@ -25,11 +26,16 @@ class Glimpses:
     def __init__(self, times_s: NDArray[np.float64], pictures: Pixels, skipped: int = 0) -> None:
         self.times_s, self.pictures, self.skipped = times_s, pictures, skipped
         self.light = pictures.astype(np.float32)
-        self.level = self.light.mean(axis=(1, 2, 3))
-        centred = self.light - self.level[:, None, None, None]
-        self.contrast = np.abs(centred).mean(axis=(1, 2, 3))
-        centred /= (self.contrast + _NOISE)[:, None, None, None]
-        self.levelled = centred
+        count, pixels = len(pictures), GLIMPSE_SIZE[0] * GLIMPSE_SIZE[1]
+        colour = np.full(pixels, 1 / pixels, np.float32) @ self.light.reshape(count, pixels, 3)
+        self.level = colour.mean(axis=1)
+        detail = self.light.reshape(count, -1) - np.tile(colour, pixels)
+        self.contrast = np.abs(detail).mean(axis=1)
+        # The tint is kept apart, or that of water or grass would outweigh all that lies in it.
+        tint = (colour - self.level[:, None]) / (self.level[:, None] + _NOISE)
+        detail /= self.contrast[:, None] + _NOISE
+        detail += np.tile(_TINT * tint, pixels)
+        self.levelled = detail.reshape(pictures.shape)
         """Each picture with its brightness and contrast made the same."""
         self._known: dict[tuple[int, int], float] = {}
 

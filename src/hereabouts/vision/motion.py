@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hereabouts.core.motion import CAMERA, DIRECTIONS, INTENSITY, MOTION_SHAPE, SUBJECT, ZOOM, CameraMove
+from hereabouts.vision.camera import camera_moves
 from hereabouts.vision.flow import GRID, TRACKING_SIZE, Points, flow
 from hereabouts.vision.footage import Frame
 from hereabouts.vision.likeness import Floats
 
-_GUESSES = np.random.default_rng(0).integers(len(GRID), size=(2, 96))  # Pairs of patches that each propose a move.
 _FEWEST_PATCHES = 6
-_AGREEMENT = 0.003  # Picture sizes by which a patch may miss the camera's move; more when the camera is fast.
-_AGREEMENT_SHARE = 0.25
 _BATCH = 32  # Pairs tracked at once: few enough to stay in the processor's cache.
 
 _STEADY_S = 1.0  # Moves that cancel within this time are a shaking hand.
-_STATIC = 0.03  # Below this speed a camera is static. Lower names slow drifts, and a hand's sway.
+# A camera is static below this speed, or, over a longer time, if it gets no further than that would have taken it by
+# then. Lower values name slower moves, and a hand's sway.
+_STATIC, _PATIENT_S, _DRIFT = 0.025, 3.0, 0.004
 _ZOOM_WEIGHT = 2.0  # Walking forward grows a picture slowly, while the least turn on the way shifts it fast.
 
 
@@ -60,12 +60,12 @@ def motion_of(steps: Sequence[Step]) -> Motion:
     descriptor[CAMERA, ZOOM] = zooms.sum()
     descriptor[CAMERA, INTENSITY] = np.hypot(np.abs(pans), zooms / 2).sum()
     descriptor[SUBJECT] = np.sum([step.subject for step in steps], axis=0)
-    return Motion(_main_move(pans.sum() / seconds, zooms.sum() / seconds), descriptor / np.float32(seconds))
+    return Motion(_main_move(pans.sum(), zooms.sum(), seconds), descriptor / np.float32(seconds))
 
 
-def _main_move(pan: complex, zoom: float) -> CameraMove:
-    speeds: dict[CameraMove, float] = {
-        "static": _STATIC,
+def _main_move(pan: complex, zoom: float, seconds: float) -> CameraMove:
+    amounts: dict[CameraMove, float] = {
+        "static": _STATIC * min(seconds, _PATIENT_S) + _DRIFT * seconds,
         "right": pan.real,
         "left": -pan.real,
         "up": pan.imag,
@@ -73,22 +73,20 @@ def _main_move(pan: complex, zoom: float) -> CameraMove:
         "in": _ZOOM_WEIGHT * zoom,
         "out": -_ZOOM_WEIGHT * zoom,
     }
-    return max(speeds, key=speeds.__getitem__)
+    return max(amounts, key=amounts.__getitem__)
 
 
 def _steps(frames: Sequence[Frame]) -> list[Step]:
     moves, sure = flow(np.stack([frame.tracking for frame in frames if frame.tracking is not None]))
     places = _displayed(GRID - complex(*TRACKING_SIZE) / 2, frames[0])
     moves = _displayed(moves, frames[0])
-    shift, growth = _camera(places, moves, sure)
-    own = moves - shift - growth * places
-    own[~sure | (np.abs(own) < _tolerance(moves, sure))] = 0
+    pans, zooms, own = camera_moves(places, moves, sure)
     middle = (places * (own != 0)).sum(axis=1, keepdims=True) / np.maximum((own != 0).sum(axis=1, keepdims=True), 1)
     spreading = (own * np.conj(places - middle)).real.sum(axis=1) / np.mean(np.abs(places) ** 2)
     subject = np.column_stack([_by_direction(own), spreading, np.abs(own).sum(axis=1)])
     counts = sure.sum(axis=1)
     return [
-        Step(frames[at].time_s, frames[at + 1].time_s, -complex(shift[at, 0]), float(growth[at, 0].real), each / count)
+        Step(frames[at].time_s, frames[at + 1].time_s, complex(pans[at]), float(zooms[at]), each / count)
         for at, (each, count) in enumerate(zip(subject.astype(np.float32), counts.tolist(), strict=True))
         if count >= _FEWEST_PATCHES
     ]
@@ -99,36 +97,6 @@ def _displayed(pixels: Points, frame: Frame) -> Points:
     stretch = frame.aspect**0.5
     square = pixels.real * stretch / TRACKING_SIZE[0] - 1j * pixels.imag / stretch / TRACKING_SIZE[1]
     return np.asarray(square * 1j**frame.quarter_turns, np.complex64)
-
-
-def _camera(places: Points, moves: Points, sure: NDArray[np.bool_]) -> tuple[Points, Points]:
-    """The `shift` and `growth` (n, 1) for which most patches move by `shift + growth * place`.
-
-    Patches near the edge count more, since what is filmed is usually in the middle.
-    """
-    weights = sure * np.abs(places)
-    tolerance = _tolerance(moves, sure)
-    one, other = _GUESSES[:, _GUESSES[0] != _GUESSES[1]]
-    growths = (moves[:, one] - moves[:, other]) / (places[one] - places[other])
-    shifts = moves[:, one] - growths * places[one]
-    misses = np.abs(moves[:, None] - shifts[..., None] - growths[..., None] * places) / tolerance[..., None]
-    best = np.einsum("ngp,np->ng", np.minimum(misses, 1), weights).argmin(axis=1)[:, None]
-    shift, growth = np.take_along_axis(shifts, best, 1), np.take_along_axis(growths, best, 1)
-    for _ in range(3):
-        agreeing = weights / (1 + (np.abs(moves - shift - growth * places) / tolerance) ** 4) + 1e-12
-        agreeing /= agreeing.sum(axis=1, keepdims=True)
-        centre, mean = ((agreeing * each).sum(axis=1, keepdims=True) for each in (places, moves))
-        spread = (agreeing * np.abs(places - centre) ** 2).sum(axis=1, keepdims=True) + 1e-3
-        growth = (agreeing * (moves - mean) * np.conj(places - centre)).sum(axis=1, keepdims=True) / spread
-        shift = mean - growth * centre
-    return shift, growth
-
-
-def _tolerance(moves: Points, sure: NDArray[np.bool_]) -> Floats:
-    """(n, 1)"""
-    speeds = np.sort(np.where(sure, np.abs(moves), np.inf), axis=1)
-    typical = np.take_along_axis(speeds, sure.sum(axis=1, keepdims=True) // 3, 1)
-    return np.asarray(_AGREEMENT + _AGREEMENT_SHARE * np.nan_to_num(typical, posinf=0), np.float32)
 
 
 def _by_direction(moves: NDArray[np.complexfloating]) -> NDArray[np.floating]:

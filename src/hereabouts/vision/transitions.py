@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hereabouts.vision.cuts import FLASH_S, find_cuts
-from hereabouts.vision.dissolves import REACH_S, find_dissolves
+from hereabouts.vision.dissolves import REACH_S, find_dissolves, halfway
 from hereabouts.vision.likeness import Glimpses
 
 CONTEXT_S = 2 * REACH_S
@@ -39,7 +39,7 @@ def find_transitions(glimpses: Glimpses) -> Transitions:
     breaks = mixed.copy()
     breaks[cuts] = True
     for span in find_dissolves(glimpses, breaks):
-        starts[span[len(span) // 2]] = "gradual"
+        starts[halfway(glimpses, span)] = "gradual"
         mixed[span.start + 1 : span.stop - 1] = True
     return Transitions(starts, mixed)
 

@@ -10,7 +10,7 @@ from hereabouts.cli.screen import Part, Screen, Span
 from hereabouts.cli.session import opened, report
 
 if TYPE_CHECKING:
-    from hereabouts.core.reports import Info
+    from hereabouts.core.reports import Info, Shot
 
 
 def register(commands: options.Commands) -> None:
@@ -51,9 +51,18 @@ def _show(screen: Screen, info: Info) -> None:
     ]
     screen.line(info.path, Span(" (offline)" if info.offline else "", "yellow"))
     screen.table([*rows, *((Span("same as", "dim"), path) for path in info.same_moment)], indent=2)
+    screen.table(map(_shot, info.shots or ()), indent=2)
     screen.notes(info.problems, "problem")
     if not info.embedded:
         screen.notes(["The picture model has not seen it, so it cannot be found by what it shows."])
+
+
+def _shot(shot: Shot) -> tuple[Part, ...]:
+    from hereabouts.search.wording import minutes_and_seconds
+
+    length = words.duration(shot.end_s - shot.start_s) if shot.end_s else ""
+    camera = f"camera {shot.motion}" if shot.motion else ""
+    return Span("shot", "dim"), minutes_and_seconds(shot.start_s), length, shot.boundary, camera, shot.speech or ""
 
 
 def _taken(info: Info) -> str:

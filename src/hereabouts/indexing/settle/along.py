@@ -60,6 +60,11 @@ def step_m(start: Position, end: Position) -> tuple[float, float]:
     return east * _METRES_PER_DEGREE, (end[0] - start[0]) * _METRES_PER_DEGREE
 
 
+def between(start: Position, end: Position, share: float) -> Position:
+    """The position so far from one to the other, also across the date line."""
+    return start[0] + share * (end[0] - start[0]), _wrapped(start[1] + share * _wrapped(end[1] - start[1]))
+
+
 def _wrapped(lon: float) -> float:
     return math.remainder(lon, 360)
 
@@ -78,9 +83,7 @@ def _at(track: Track, unix_s: float) -> Fix | None:
     away_s, nearest = min((abs(point[0] - unix_s), point) for point in (before, after))
     gap_s, length_m = after[0] - before[0], math.hypot(*step_m(before[1:], after[1:]))
     if gap_s and (gap_s <= _MAX_GAP_S or (gap_s <= _PAUSE_S and length_m <= _PAUSE_M)):
-        share = (unix_s - before[0]) / gap_s
-        lat = before[1] + share * (after[1] - before[1])
-        lon = _wrapped(before[2] + share * _wrapped(after[2] - before[2]))
+        lat, lon = between(before[1:], after[1:], (unix_s - before[0]) / gap_s)
         return Fix(away_s, track.name, lat, lon, _FIX_ERROR_M + length_m * away_s / gap_s / 2, track.clock_offset_s)
     if away_s > _END_S:
         return None

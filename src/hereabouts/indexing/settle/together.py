@@ -10,6 +10,7 @@ from itertools import groupby
 from hereabouts.core.facts import Facts
 from hereabouts.indexing.settle import ranks
 from hereabouts.indexing.settle.along import by_day, fix_on
+from hereabouts.indexing.settle.shots import later
 from hereabouts.indexing.settle.view import declination_deg, field_of_view, turns
 from hereabouts.indexing.settle.when import HOME_TIME, Position, When, settle_time
 from hereabouts.media.clocks import DAY_S
@@ -28,6 +29,8 @@ class Item:
 
     claims: Claims
     rows: tuple[TableRow, ...] = ()
+    later_starts_s: tuple[float, ...] = ()
+    """For a video: where each of its moments but the first begins."""
 
 
 @dataclass(slots=True)
@@ -35,6 +38,8 @@ class _Draft:
     claims: Claims
     clock_s: float | None
     when: When | None = None
+    uncorrected: When | None = None
+    """Set if a track's clock offset has been taken off `when`."""
     position: Position | None = None
     accuracy_m: float | None = None
     heading: HeadingClaim | None = None
@@ -42,7 +47,12 @@ class _Draft:
 
 
 def settle(items: Sequence[Item], tracks: Sequence[Track] = ()) -> list[Facts]:
-    """The facts of each item, in the same order. Pass one owner's items and tracks.
+    """The facts of each item as a whole, which for a video are those of its start."""
+    return [moments[0] for moments in settle_moments(items, tracks)]
+
+
+def settle_moments(items: Sequence[Item], tracks: Sequence[Track] = ()) -> list[list[Facts]]:
+    """The facts of each item's moments, in the same order. Pass one owner's items and tracks.
 
     An item's facts depend only on itself, the tracks, and items of the same camera whose `clock_s` is within REACH_S.
     """
@@ -59,7 +69,11 @@ def settle(items: Sequence[Item], tracks: Sequence[Track] = ()) -> list[Facts]:
                 for draft in run:
                     draft.heading = None
                     draft.sources["heading"] = "not used: the compass was frozen while the route turned"
-    return [_facts(draft) for draft in drafts]
+    settled = []
+    for item, draft in zip(items, drafts, strict=True):
+        first, route, clock = _facts(draft), draft.claims.route, draft.uncorrected or draft.when
+        settled.append([first, *(later(first, each, route, clock, tracks_by_day) for each in item.later_starts_s)])
+    return settled
 
 
 def _draft(item: Item) -> _Draft:
@@ -117,6 +131,7 @@ def _place_on_track(draft: _Draft, tracks_by_day: Mapping[int, set[Track]]) -> N
         if draft.when.offset_s is None:
             draft.when = settle_time(draft.claims, draft.position)
         if draft.when and fix.clock_offset_s:
+            draft.uncorrected = draft.when
             draft.when = replace(draft.when, wall=draft.when.wall - timedelta(seconds=round(fix.clock_offset_s)))
             draft.sources["taken"] = f"{draft.when.source}, less the clock offset of {fix.clock_offset_s:g} s"
 
