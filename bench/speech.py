@@ -130,7 +130,7 @@ def noises(data: Path) -> None:
 def unguarded(data: Path) -> None:
     """Noises given straight to Whisper, as if the voice detector had mistaken each for speech."""
     listener = Listener(whisper.RECIPE)
-    passages = [Passage(noise(kind, 4, seed), ((0, 4),)) for kind in NOISES for seed in (20, 21, 22)]
+    passages = [Passage(noise(kind, 4, seed), ((0, 4),)) for kind in NOISES for seed in (30, 31, 32)]
     invented = [lines[0].text for lines in map(listener.hear, passages) if lines]
     print(f"Noises with words, without the voice detector: {len(invented)} of {len(passages)} {invented}")
 

@@ -1,7 +1,7 @@
 """Whisper at work: from a passage of voice to timed lines, in its own language and in English.
 
 faster-whisper's pipeline encodes a sound again to tell its language, and again to translate it, always padded to
-30 seconds. Here its parts share one encoding, which is little longer than the sound.
+30 seconds. Here its parts share one encoding, which for clear speech is little longer than the sound.
 """
 
 import math
@@ -15,8 +15,10 @@ from hereabouts.core.speech import SAMPLE_RATE_HZ, Line
 from hereabouts.models.install import Recipe
 from hereabouts.models.whisper_voices import WINDOW_S, Passage
 
-TRUST = 0.11
-"""The least `_trust` of a passage that is kept. Higher loses mumbled words; lower lets invented ones in."""
+TRUST = 0.2
+"""The least trust in a text that is kept. Higher loses mumbled words; lower lets invented ones in."""
+DOUBTFUL = (0.04, 0.6)
+"""With a trust between these, a short window is heard again as a whole one. Wider is slower, and hears more."""
 
 BEAMS = 5  # One takes a fifth less time, and mishears more.
 SHORTEST_WINDOW_S = 10  # Whisper was trained on 30. Shorter is faster, and further from what it knows.
@@ -33,11 +35,10 @@ _FULL_STOPS, _COMMAS = tuple(".?!。？！"), tuple(",;:，、")
 
 
 class _Text(NamedTuple):
+    encoded: Any
     tokenizer: Any
     tokens: list[int]
-    chance: float
-    """Of each token, as a geometric mean."""
-    speech_chance: float
+    trust: float
 
 
 class Listener:
@@ -63,22 +64,32 @@ class Listener:
     def hear(self, passage: Passage) -> list[Line]:
         """What is said, on track 0, and its English on track 1 if it is in another language. Nothing for noise."""
         length_s = len(passage.samples) / SAMPLE_RATE_HZ
-        window = min(max(math.ceil(length_s) + TAIL_S, SHORTEST_WINDOW_S), WINDOW_S) * SAMPLE_RATE_HZ
-        samples = np.pad(passage.samples, (0, window))[:window]
-        encoded = self._whisper.encode(self._whisper.feature_extractor(samples)[:, : window // _HOP])
-        token, language_chance = self._whisper.model.detect_language(encoded)[0][0]
-        language = token.strip("<|>")
-        if _trust(language_chance) < TRUST:
+        window_s = min(max(math.ceil(length_s) + TAIL_S, SHORTEST_WINDOW_S), WINDOW_S)
+        said = self._transcribe(passage, window_s)
+        if said and said.trust < DOUBTFUL[1] and window_s < WINDOW_S:
+            said = self._transcribe(passage, WINDOW_S)
+        if not said or said.trust < TRUST:
             return []
-        said = self._decode(encoded, "transcribe", language, length_s)
-        if not said.tokens or _trust(language_chance, said.speech_chance, said.chance) < TRUST:
-            return []
-        lines = list(self._lines(said, encoded, passage, 0, language))
+        lines = list(self._lines(said, passage, 0, language := said.tokenizer.language_code))
         if lines and language != "en":
-            lines += self._lines(self._decode(encoded, "translate", language, length_s), encoded, passage, 1, "en")
+            lines += self._lines(self._decode(said.encoded, "translate", language, length_s), passage, 1, "en")
         return lines
 
+    def _transcribe(self, passage: Passage, window_s: int) -> _Text | None:
+        """None for what is beyond doubt no speech."""
+        window = window_s * SAMPLE_RATE_HZ
+        samples = np.pad(passage.samples, (0, window))[:window]
+        encoded = self._whisper.encode(self._whisper.feature_extractor(samples)[:, : window // _HOP])
+        token, chance = self._whisper.model.detect_language(encoded)[0][0]
+        # Whisper can be sure of words that it makes up, but then seldom of their language, so that counts twice.
+        if chance**2 < DOUBTFUL[0]:
+            return None
+        text = self._decode(encoded, "transcribe", token.strip("<|>"), len(passage.samples) / SAMPLE_RATE_HZ)
+        trust = text.trust * chance**2
+        return text._replace(trust=trust) if trust >= DOUBTFUL[0] else None
+
     def _decode(self, encoded: Any, task: str, language: str, length_s: float) -> _Text:
+        """The text's trust is the chance that there is speech, times the mean chance of its tokens."""
         from faster_whisper.tokenizer import Tokenizer  # type: ignore[import-untyped]
 
         tokenizer = Tokenizer(self._whisper.hf_tokenizer, True, task, language)
@@ -93,11 +104,14 @@ class Listener:
         written = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         tokens = before_loop(written)
         chance = math.exp(result.scores[0]) if tokens == written else LOOP_CHANCE
-        return _Text(tokenizer, tokens, chance, 1 - result.no_speech_prob)
+        return _Text(encoded, tokenizer, tokens, chance * (1 - result.no_speech_prob))
 
-    def _lines(self, text: _Text, encoded: Any, passage: Passage, track: int, language: str) -> Iterator[Line]:
-        frames = len(passage.samples) // _HOP
-        words = self._whisper.find_alignment(text.tokenizer, [text.tokens], encoded, frames)[0] if text.tokens else []
+    def _lines(self, text: _Text, passage: Passage, track: int, language: str) -> Iterator[Line]:
+        if not text.tokens:
+            return
+        (words,) = self._whisper.find_alignment(
+            text.tokenizer, [text.tokens], text.encoded, len(passage.samples) // _HOP
+        )
         line, start_s, end_s = "", 0.0, 0.0
         for word in words:
             first_s, last_s = passage.place(word["start"], word["end"])
@@ -125,11 +139,6 @@ def before_loop(tokens: Sequence[int]) -> list[int]:
         if len(tokens) - start >= max(LOOP_TOKENS, 3 * period):
             return list(tokens[:start])
     return list(tokens)
-
-
-def _trust(language_chance: float, speech_chance: float = 1, token_chance: float = 1) -> float:
-    """Whisper can be sure of words that it makes up, but then seldom of their language: that counts twice."""
-    return language_chance**2 * speech_chance * token_chance
 
 
 def _is_complete(line: str, length_s: float) -> bool:
