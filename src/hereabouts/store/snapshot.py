@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sqlite3
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -236,6 +237,15 @@ class Snapshot:
         if field not in self._names:
             self._names[field] = names_in(self._database.db, field, self._folders)
         return self._names[field]
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        """The whole catalog, for the store's own modules: a query must leave out what `user` may not see."""
+        return self._database.db
+
+    def moments_of_rows(self, rows: ArrayLike) -> list[int]:
+        """The rows' ids in the catalog."""
+        return list(self._id[np.asarray(rows, np.intp)].tolist())
 
     def rows_of_moments(self, moment_ids: Iterable[int]) -> Rows:
         """The rows that stand for moments of the catalog, leaving out those that the user may not see."""
