@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Literal, Self, TypedDict, Unpack
 
 from hereabouts.core.context import LOCAL_USER, Frame, LatLon, context_of
 from hereabouts.core.errors import HereaboutsError, UsageError
@@ -18,7 +18,7 @@ from hereabouts.core.progress import Progress, silent
 from hereabouts.store.catalog import CATALOG_NAME, Catalog
 
 if TYPE_CHECKING:
-    from hereabouts.core.answer import Answer
+    from hereabouts.core.answer import Answer, Strategy
     from hereabouts.core.exports import ExportReport
     from hereabouts.core.lessons import Learned, TrainingReset, TrainReport
     from hereabouts.core.reports import AddReport, BackupReport, CheckReport, ForgetReport, Info, RestoreReport, Status
@@ -43,6 +43,7 @@ class AskOptions(TypedDict, total=False):
     like: Paths
     relevant: str | Iterable[str]
     irrelevant: str | Iterable[str]
+    feedback: Strategy | Literal["auto"]
     limit: int
     cutoff: bool
 
@@ -112,6 +113,7 @@ class Library:
         like: Paths = (),
         relevant: str | Iterable[str] = (),
         irrelevant: str | Iterable[str] = (),
+        feedback: Strategy | Literal["auto"] = "auto",
         limit: int = 20,
         cutoff: bool = True,
         explain: bool = False,
@@ -131,6 +133,7 @@ class Library:
                 relevant=_listed(relevant),
                 irrelevant=_listed(irrelevant),
                 rejected=rejected_hits(self._catalog, question, context),
+                feedback=feedback,
                 limit=limit,
                 cutoff=cutoff,
                 explain=explain,

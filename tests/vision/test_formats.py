@@ -1,5 +1,7 @@
 """The same edit, however it was recorded or damaged."""
 
+import errno
+import io
 from fractions import Fraction
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 from hereabouts.core.errors import UnreadableFileError
 from hereabouts.media.colour import HLG, PQ
-from hereabouts.vision.shots import watch
+from hereabouts.vision.shots import play, watch
 from tests.vision.videos import SIZE, take, write_video
 
 EDIT = take(1, 1) * 25 + take(2, 25, right=0.3)
@@ -113,3 +115,29 @@ def test_what_is_no_video_is_refused(tmp_path):
     (tmp_path / "a.mp4").write_bytes(b"not a video" * 100)
     with pytest.raises(UnreadableFileError, match="not a video"):
         list(watch(tmp_path / "a.mp4"))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_large_video_is_thinned_but_its_cuts_are_on_the_frame(tmp_path, threads):
+    size = (1280, 720)
+    frames = take(1, 21, right=0.1, size=size) + take(2, 22, right=0.1, size=size) + take(3, 9, size=size)
+    path = write_video(tmp_path / "a.mp4", frames, options={"x264-params": "scenecut=0:b-adapt=0"})
+    assert summary(path, threads) == [(0, 0.84, "right"), (0.84, 1.72, "right"), (1.72, 2.08, "static")]
+    assert len(list(play(path, threads))) < 0.85 * len(frames)
+
+
+def test_a_failing_drive_is_not_taken_for_the_end_of_the_video(tmp_path):
+    class Failing(io.FileIO):
+        def read(self, size):
+            if self.tell() > 60_000:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
+
+    class OnFailingDrive(type(tmp_path)):
+        def open(self, mode):
+            return Failing(self)
+
+    path = write_video(tmp_path / "a.mkv", take(3, 100, zoom=3), options={"crf": "5"})
+    with pytest.raises(UnreadableFileError, match="Input/output error") as caught:
+        list(watch(OnFailingDrive(path)))
+    assert caught.value.__cause__.errno == errno.EIO

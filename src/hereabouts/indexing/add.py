@@ -22,6 +22,7 @@ from hereabouts.indexing.removal import drop_leftovers
 from hereabouts.indexing.request import Request, sort_paths
 from hereabouts.indexing.speech import Listened, listen
 from hereabouts.indexing.survey import Changes, Survey
+from hereabouts.indexing.table_notes import reach_of_tables, table_notes
 from hereabouts.indexing.workers import PATIENCE_S, Workers
 from hereabouts.media.formats import classify
 from hereabouts.store.catalog import Catalog
@@ -69,6 +70,7 @@ def add(
         changes = survey.changes
         if pictures and changes.new_pictures > len(changes.gone):  # More than moves can explain.
             embedder.warm_up()
+        reach = reach_of_tables(catalog.db, user) if changes.new_pictures else {}
         first = first_pass(catalog, changes, workers, progress)
         drop_leftovers(catalog, request.folders)
         maps = _import_maps(catalog, folders, request, changes, user, private, progress)
@@ -99,13 +101,13 @@ def add(
             unheard=len(SPEECH.waiting(catalog.db, request.paths)),
             moments=catalog.snapshot(user).size,
             tracks=readable["track"],
-            tables=sum(map(request.covers, first.tables)),
+            tables=sum(request.covers(path) and not folders.hides(str(path), user) for path in first.tables),
             maps=maps,
             placeholders=changes.placeholders,
             skipped=tuple(sorted(skipped, key=lambda each: (each.path, each.reason))),
             offline=tuple(changes.offline),
             unmatched_sidecars=tuple(changes.unmatched_sidecars),
-            notes=(*sorted(first.read.notes), *_notes(request, changes, first.tables, clock_offset_s), *speech.notes),
+            notes=(*sorted(first.read.notes), *table_notes(catalog.db, request, user, first.tables, reach), *_notes(request, changes, clock_offset_s), *speech.notes),
             seconds=round(time.monotonic() - started, 2),
         )
 
@@ -137,10 +139,9 @@ def _import_maps(
 
 
 def _notes(
-    request: Request, changes: Changes, tables: dict[Path, list[str]], clock_offset_s: float | None
+    request: Request, changes: Changes, clock_offset_s: float | None
 ) -> list[str]:
-    notes = [f"{path}: {note}" for path in sorted(tables) if request.covers(path) for note in tables[path]]
-    notes += [
+    notes = [
         f"{path} is missing or empty, so its drive may be unplugged, and nothing in it was removed. "
         "If it is gone for good, forget it."
         for path in changes.offline

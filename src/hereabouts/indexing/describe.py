@@ -32,6 +32,7 @@ _FAULTS: tuple[Part, ...] = ("facts", "pixels", "deep")
 
 def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
     """What the library knows about a photo or video that was added."""
+    from hereabouts.indexing.table_notes import doubts_about
     from hereabouts.media.evidence import Claims
 
     with catalog.reading() as db:
@@ -69,6 +70,7 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             replace(shot, speech=speech_between(db, user, content_id, shot.start_s, shot.end_s) or None)
             for shot in shots_of(db, main_id)
         )
+        doubts = doubts_about(db, main_id) if owner == user else []
         return Info(
             id=public_id(key),
             path=here,
@@ -96,7 +98,7 @@ def info(catalog: Catalog, path: str | Path, *, user: str = LOCAL_USER) -> Info:
             private=bool(private),
             offline=not os.path.exists(here),
             embedded=bool(embedded),
-            problems=(*Claims.from_json(said).problems, *filter(None, [undecodable])),
+            problems=(*Claims.from_json(said).problems, *doubts, *filter(None, [undecodable])),
         )
 
 

@@ -14,10 +14,9 @@ from hereabouts.core.facts import Facts
 from hereabouts.core.progress import Progress, Step, silent
 from hereabouts.indexing.folders import Folders
 from hereabouts.indexing.identity import unshared_key
-from hereabouts.indexing.ripples import TRACK_MARGIN_S, match_tables, spread
+from hereabouts.indexing.ripples import TRACK_MARGIN_S, match_tables, spread, stored_row
 from hereabouts.indexing.settle import REACH_S, Item, settle_moments
 from hereabouts.media.claims import Claims
-from hereabouts.media.table_paths import TableRow
 from hereabouts.media.tracks import Track
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.columns import save_columns_if_behind
@@ -172,7 +171,7 @@ class _Settler:
             "SELECT id FROM file WHERE main_id = ?1)",
             (file_id,),
         )
-        item = Item(claims, tuple(_table_row(row[0]) for row in tables))
+        item = Item(claims, tuple(stored_row(row[0]) for row in tables))
         return item, [os.fsdecode(each) for each in (name, *(half for half, _ in halves))]
 
     def _tracks(self, batch: Sequence[_Stale], items: Sequence[Item]) -> list[Track]:
@@ -212,9 +211,3 @@ def _stretches(batch: Sequence[_Stale], margin_s: float) -> list[tuple[float, fl
         start_s = stretches.pop()[0] if stretches and clock_s - margin_s <= stretches[-1][1] else clock_s - margin_s
         stretches.append((start_s, clock_s + margin_s))
     return stretches
-
-
-def _table_row(said: str) -> TableRow:
-    from hereabouts.media.tables import Table
-
-    return Table.from_json(said).rows[0]

@@ -1,4 +1,4 @@
-"""Every frame of a video, on a clock that starts at zero and never runs back."""
+"""The frames of a video, on a clock that starts at zero and never runs back."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,17 +14,30 @@ from PIL import Image
 from hereabouts.media.colour import by_code_points
 from hereabouts.media.scale import small_size, upright
 from hereabouts.media.timeline import Timeline
-from hereabouts.media.video import frames, unturned_size
+from hereabouts.media.video import decoded, unturned_size
+
+Packets = Iterator["av.Packet[VideoStream]"]
 
 _ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)
 _USUAL_RATE = 25
+_LARGE_PIXELS = 900_000  # From 720p on, decoding is nearly all of the cost, and blocks vanish in the small pictures.
+_THINNED_RATE = 23  # A slower video needs all its frames.
+_EVENTFUL = 1.15  # How much a packet outgrows the last of its kind at a cut. Lower finds more cuts on the exact frame.
 
 
 def timed_frames(container: InputContainer, stream: VideoStream) -> Iterator[tuple[float, float, VideoFrame]]:
-    """Each frame with its start and its length in seconds. A file that is cut off gives those that it has."""
+    """Each frame with its start and its length in seconds. A file that is cut off gives those that it has.
+
+    A large video is not deblocked, and where little happens it gives only the frames that others are built on.
+    """
     usual_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
     timeline, last_s, length_s, delay = Timeline(container), None, 0.0, 0
-    for frame in _as_far_as_possible(container, stream):
+    packets = container.demux(stream)
+    if stream.width * stream.height < _LARGE_PIXELS:
+        stream.codec_context.options |= {"skip_loop_filter": "default"}
+    elif usual_s < 1 / _THINNED_RATE and container.format.name != "avi":
+        packets = _thinned(packets, stream)
+    for frame in _as_far_as_possible(packets, stream):
         # AVI has no times of presentation, and FFmpeg's guesses at them come out of order.
         ticks = frame.pts
         if container.format.name == "avi":
@@ -50,11 +63,23 @@ def as_displayed(rgb: NDArray[np.uint8], primaries: int, transfer: int, turns: i
     return upright(by_code_points(Image.fromarray(rgb), primaries, transfer), _ORIENTATION_OF_QUARTER_TURNS[turns])
 
 
-def _as_far_as_possible(container: InputContainer, stream: VideoStream) -> Iterator[VideoFrame]:
+def _thinned(packets: Packets, stream: VideoStream) -> Packets:
+    """Has the decoder skip the frames that nothing refers to, unless a cut may lie among them.
+
+    They are stored after the frame that follows them, and across a cut that one costs more to predict than usual.
+    """
+    latest, usual_bytes = None, 0
+    for packet in packets:
+        if packet.pts is not None and (latest is None or packet.pts > latest or packet.is_keyframe):
+            eventful = packet.is_keyframe or packet.size > _EVENTFUL * usual_bytes
+            stream.codec_context.skip_frame = "DEFAULT" if eventful else "NONREF"
+            latest, usual_bytes = packet.pts, usual_bytes if packet.is_keyframe else packet.size
+        yield packet
+
+
+def _as_far_as_possible(packets: Packets, stream: VideoStream) -> Iterator[VideoFrame]:
     try:
-        yield from frames(container, stream)
-    except av.FFmpegError as error:
-        if isinstance(error.__cause__ or error.__context__, OSError):
-            raise
+        yield from decoded(packets)
+    except av.FFmpegError:
         with suppress(av.FFmpegError):
             yield from stream.decode()

@@ -1,7 +1,7 @@
 """Videos, through PyAV: opening one safely, and what its container and telemetry claim."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -55,7 +55,12 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
 
 def frames(container: InputContainer, stream: VideoStream) -> Iterator[VideoFrame]:
     """The frames from the current position on, passing over damaged ones."""
-    for packet in container.demux(stream):
+    return decoded(container.demux(stream))
+
+
+def decoded(packets: Iterable["av.Packet[VideoStream]"]) -> Iterator[VideoFrame]:
+    """The frames in a stream's packets, passing over damaged ones."""
+    for packet in packets:
         with suppress(av.FFmpegError):
             yield from packet.decode()
 

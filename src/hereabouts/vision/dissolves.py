@@ -17,7 +17,7 @@ _APART = 0.4  # Ends that differ less, pixel by pixel, are not looked at further
 _UNLIKE = 0.25  # Nor are those that motion explains as well as this.
 _MIXED = 0.55  # Nor is a middle further than this from the mixture of its ends, as a share of their distance.
 _CENTRAL = 0.3  # Nor one that is nearer than this share to either end.
-_FULL_RATE = 25  # At fewer frames a second, a stretch counts as shorter: little was seen of it.
+_FULL_RATE = 15  # At fewer frames a second, a stretch counts as shorter: little was seen of it.
 
 # The log odds of a transition, by logistic regression on the videos that `bench.shots` calls tuned on.
 _BIAS = -8.3
@@ -71,7 +71,9 @@ def _stretches(glimpses: Glimpses, take: NDArray[np.intp]) -> Iterator[_Stretch]
         middles = middles[apart(glimpses.levelled[middles - half], glimpses.levelled[middles + half]) > _APART]
         before, after = glimpses.light[middles - half], glimpses.light[middles + half]
         between, whole = glimpses.light[middles], apart(before, after)
-        shares = apart(between, (before + after) / 2) / whole
+        first_s, middle_s, last_s = (glimpses.times_s[middles + each] for each in (-half, 0, half))
+        elapsed = ((middle_s - first_s) / (last_s - first_s)).astype(np.float32)[:, None, None, None]
+        shares = apart(between, before + elapsed * (after - before)) / whole
         central = np.minimum(apart(between, before), apart(between, after)) > _CENTRAL * whole
         for middle, share in zip(middles[central].tolist(), shares[central].tolist(), strict=True):
             if share < _MIXED:

@@ -17,7 +17,6 @@ from hereabouts.vision.flow import TRACKING_SIZE
 from hereabouts.vision.likeness import GLIMPSE_SIZE, Pixels
 
 _SAMPLED_SIZE = (320, 192)  # Picking this many pixels costs a quarter of averaging all those of a 1080p frame.
-_DEBLOCKED_PIXELS = 900_000  # In a smaller video, blocks would show in key frames, and smoothing them costs little.
 _MIN_STEP_S = 1 / 70  # Slow motion has frames to spare.
 _TRACKING_STEP_S = 0.12  # Longer is cheaper, and loses track of fast pans.
 _PICTURE_STEP_S = 0.39  # Shorter gives smoother icons and more choice of key frames, and each costs a full scaling.
@@ -47,8 +46,6 @@ def footage(path: Path, short_side: int, threads: int) -> Iterator[Frame]:
     last_glimpse, last_step = np.zeros((*GLIMPSE_SIZE[::-1], 3), np.int16), 0.0
     with open_video(path) as (container, stream):
         stream.codec_context.thread_type, stream.codec_context.thread_count = "FRAME", threads
-        if stream.height * stream.width < _DEBLOCKED_PIXELS:
-            stream.codec_context.options |= {"skip_loop_filter": "default"}
         for time_s, length_s, frame in timed_frames(container, stream):
             if time_s - shown_s < _MIN_STEP_S:
                 continue

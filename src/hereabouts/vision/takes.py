@@ -10,6 +10,7 @@ from hereabouts.vision.motion import Step
 LONGEST_S = 60.0
 """A take that never changes is split too, so that a hit is near what was said or passed."""
 
+_CANDIDATE_STEP_S = 0.2  # Under flickering light nearly every frame is offered, and they would fill memory.
 _SHORTEST_S = 6.0  # Of a shot that a split ends. Shorter follows a walk more closely, in more results that look alike.
 _LASTING_S = 2.0  # How long a change must hold. Someone who crosses the picture is gone by then.
 _NEW_COLOURS = 0.7  # Between palettes.
@@ -29,8 +30,8 @@ class Take:
         self._pan, self._zoom = 0j, 0.0
 
     def offer(self, time_s: float, boundary: Boundary) -> None:
-        """Notes a transition. It is none if all that came since the last was blank or in transition."""
-        if any(not each.mixed for each in self.candidates):
+        """Notes a transition. It is none if only blank frames came since the last, or if it continues a gradual one."""
+        if any(boundary == "cut" or not each.mixed for each in self.candidates):
             self._next = time_s, boundary
 
     def follow(self, step: Step) -> None:
@@ -41,16 +42,18 @@ class Take:
 
     def see(self, candidate: Candidate, glimpse: Pixels) -> "Take | None":
         """Notes a frame that is not blank. If this take is then over, gives the one that follows it."""
-        self.candidates.append(candidate)
-        if not self._next and not candidate.mixed:
-            self._watch_for_change(candidate.time_s, palette(glimpse))
+        if self._next or not self.candidates or candidate.time_s - self.candidates[-1].time_s >= _CANDIDATE_STEP_S:
+            self.candidates.append(candidate)
+        if not self._next:
+            self._watch_for_change(candidate.time_s, None if candidate.mixed else palette(glimpse))
         return self._hand_over(*self._next) if self._next else None
 
-    def _watch_for_change(self, time_s: float, colours: Floats) -> None:
+    def _watch_for_change(self, time_s: float, colours: Floats | None) -> None:
+        changed = max(abs(self._pan), abs(self._zoom)) > _NEW_VIEW
         if self._opening is None:
             self._opening = colours
-        changed = np.linalg.norm(colours - self._opening) > _NEW_COLOURS
-        changed |= max(abs(self._pan), abs(self._zoom)) > _NEW_VIEW
+        elif colours is not None:
+            changed |= bool(np.linalg.norm(colours - self._opening) > _NEW_COLOURS)
         age_s = time_s - self.candidates[0].time_s
         if not (changed and age_s >= _SHORTEST_S) and age_s < LONGEST_S - _LASTING_S:
             self._changed_s = None
