@@ -167,3 +167,25 @@ def test_a_subfolder_that_cannot_be_listed_keeps_its_pictures(catalog, photos, t
     """
     expected = "2 [('locked', 'the folder cannot be read: Permission denied')]"
     assert run_script(tmp_path, body, catalog.folder, photos) == (0, expected)
+
+
+@pytest.mark.parametrize("half_saved", [False, True])
+@pytest.mark.parametrize(
+    ("taken", "camera", "kept"),
+    [
+        ("2024-01-11T10:00+01:00", "A", True),
+        (None, None, True),
+        ("2024-01-11T10:00:01", "A", False),
+        ("2024-01-11T10:00", "B", False),
+    ],
+)
+def test_another_capture_saved_over_a_photo_is_another_moment(catalog, photos, taken, camera, kept, half_saved):
+    path = write_photo(photos / "a.jpg", "2024-01-11T10:00", camera="A")
+    add_facts(catalog, photos)
+    first = info(catalog, path).id
+    if half_saved:
+        path.write_bytes(b"")
+        add_facts(catalog, photos)
+    write_photo(path, taken, camera=camera, seed=2)
+    add_facts(catalog, photos)
+    assert (info(catalog, path).id == first, len(catalog.snapshot().rows_of([first]))) == (kept, kept)

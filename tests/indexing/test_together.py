@@ -9,6 +9,7 @@ import pytest
 
 from hereabouts.indexing.add import add
 from hereabouts.indexing.describe import info
+from hereabouts.indexing.forget import forget
 from hereabouts.store.catalog import Catalog
 from tests.indexing.scenes import LISBON, TOKYO, add_facts, moments, state_of, write_track, write_xmp
 from tests.media import files
@@ -160,3 +161,27 @@ def test_a_track_that_is_skipped_is_not_counted(catalog, photos):
     (photos / "route.gpx").write_text("<gpx><rte/></gpx>")
     report = add_facts(catalog, photos)
     assert (report.tracks, len(report.skipped)) == (0, 1)
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(["monday", "tuesday", "lists"])))
+def test_a_table_elsewhere_says_why_it_places_nothing_in_any_order(catalog, photos, order):
+    both = [write_photo(photos / day / "1.jpg", seed=day) for day in ("monday", "tuesday")]
+    (photos / "lists").mkdir()
+    (photos / "lists/spots.csv").write_text("file,lat,lon\n1.jpg,38.7,-9.2\n")
+    *_, report = [add_facts(catalog, photos / name) for name in order]
+    [note] = report.notes
+    assert 'spots.csv: line 2: "1.jpg" is ambiguous: 2 files have that name' in note
+    assert [(info(catalog, file).lat, info(catalog, file).problems) for file in both] == [(None, (note,))] * 2
+    assert add_facts(catalog, write_photo(photos / "other/2.jpg")).notes == ()
+    forget(catalog, [photos / "tuesday"])
+    assert (info(catalog, both[0]).lat, info(catalog, both[0]).problems) == (38.7, ())
+
+
+def test_a_row_that_passes_to_a_file_nearer_its_table_is_pointed_out(catalog, photos):
+    far = write_photo(photos / "far/1.jpg")
+    near = write_photo(photos / "site/day/1.jpg", seed=2)
+    (photos / "site/spots.csv").write_text("file,lat,lon\n1.jpg,38.7,-9.2\n")
+    add_facts(catalog, far, photos / "site/spots.csv")
+    [note] = add_facts(catalog, near.parent).notes
+    assert f"no longer places 1 of its files, such as {far}" in note
+    assert (info(catalog, far).lat, info(catalog, near).lat) == (None, 38.7)

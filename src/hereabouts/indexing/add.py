@@ -107,7 +107,12 @@ def add(
             skipped=tuple(sorted(skipped, key=lambda each: (each.path, each.reason))),
             offline=tuple(changes.offline),
             unmatched_sidecars=tuple(changes.unmatched_sidecars),
-            notes=(*sorted(first.read.notes), *table_notes(catalog.db, request, user, first.tables, reach), *_notes(request, changes, clock_offset_s), *speech.notes),
+            notes=(
+                *sorted(first.read.notes),
+                *table_notes(catalog.db, request, user, first.tables, reach),
+                *_notes(request, changes, clock_offset_s),
+                *speech.notes,
+            ),
             seconds=round(time.monotonic() - started, 2),
         )
 
@@ -138,9 +143,7 @@ def _import_maps(
     return tuple(reports)
 
 
-def _notes(
-    request: Request, changes: Changes, clock_offset_s: float | None
-) -> list[str]:
+def _notes(request: Request, changes: Changes, clock_offset_s: float | None) -> list[str]:
     notes = [
         f"{path} is missing or empty, so its drive may be unplugged, and nothing in it was removed. "
         "If it is gone for good, forget it."

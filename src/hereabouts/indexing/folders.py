@@ -44,6 +44,11 @@ class Folders:
         """The folder that decides who may see a path."""
         return next(self.above(path), None)
 
+    def hides(self, path: str, user: str | None) -> bool:
+        """Whether a path is private to someone other than `user`. None stands for everybody."""
+        folder = self.ruling(path)
+        return folder is not None and folder.private and folder.owner != user
+
     def trail(self, directory: str) -> tuple[str, ...]:
         """The names that lead to a directory, from the outermost added folder above it."""
         top = [directory, *(folder.path for folder in self.above(directory))][-1]

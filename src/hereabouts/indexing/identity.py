@@ -67,7 +67,10 @@ def hand_on_ids(db: sqlite3.Connection) -> None:
             db.execute("INSERT OR IGNORE INTO made_inheritance VALUES (?, ?)", (content_hash, key))
             db.execute("UPDATE file SET state = 'stale' WHERE content_id = ? AND state = 'settled'", (content_id,))
     # A file that cannot be read at the moment, such as one half saved, still has its id to hand on.
-    db.execute("UPDATE file SET former_hash = NULL WHERE former_hash IS NOT NULL AND +content_id IS NOT NULL")
+    db.execute(
+        "UPDATE file SET former_hash = NULL, former_reading = NULL "
+        "WHERE former_hash IS NOT NULL AND +content_id IS NOT NULL"
+    )
     db.execute("UPDATE content SET fresh = 0 WHERE fresh")
 
 

@@ -11,8 +11,10 @@ from typing import TypeVar
 
 from hereabouts.core.progress import Progress, Step
 from hereabouts.core.reports import Skipped
+from hereabouts.indexing.settle import other_capture
 from hereabouts.indexing.tasks import Reading, ReadJob, read
 from hereabouts.indexing.workers import Failure, Workers
+from hereabouts.media.claims import Claims
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.speech import replace_subtitles, subtitles_of
 from hereabouts.store.words import storable
@@ -89,15 +91,16 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
     if old and said and (content_id, said) == old[1:] and subtitles == subtitles_of(db, old[0]):
         db.execute("UPDATE file SET stamp = ? WHERE id = ?", (job.stamp, old[0]))
         return
+    former = _formerly(db, old[0], content_id, said) if old else (None, None)
     (file_id,) = db.execute(
         """
-        INSERT INTO file (directory_id, name, folder_id, kind, stamp, content_id, problem) VALUES (?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO file (directory_id, name, folder_id, kind, stamp, content_id, problem)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
         ON CONFLICT (directory_id, name) DO UPDATE SET kind = ?4, stamp = ?5, content_id = ?6, problem = ?7,
-            state = 'read',
-            former_hash = coalesce(former_hash, (SELECT hash FROM content WHERE id = content_id AND id IS NOT ?6))
+            state = 'read', former_hash = ?8, former_reading = ?9
         RETURNING id
         """,
-        (job.directory_id, name, job.folder_id, kind, job.stamp, content_id, problem),
+        (job.directory_id, name, job.folder_id, kind, job.stamp, content_id, problem, *former),
     ).fetchone()
     if kind == "video":
         replace_subtitles(db, file_id, content_id, subtitles)
@@ -110,6 +113,23 @@ def _record(db: sqlite3.Connection, job: ReadJob, result: Reading | Failure, out
         outcome.changed += 1
     elif content_id:
         outcome.arrived[content_id] += 1
+
+
+def _formerly(
+    db: sqlite3.Connection, file_id: int, content_id: int | None, said: str | None
+) -> tuple[bytes | None, str | None]:
+    """The hash and the reading of what a file held before, if what it holds now may be an edit of that."""
+    former_hash, former_said = db.execute(
+        """
+        SELECT coalesce(f.former_hash, c.hash), coalesce(f.former_reading, r.json) FROM file f
+        LEFT JOIN content c ON c.id = f.content_id AND c.id IS NOT ? LEFT JOIN reading r ON r.file_id = f.id
+        WHERE f.id = ?
+        """,
+        (content_id, file_id),
+    ).fetchone()
+    if not former_hash or (said and other_capture(Claims.from_json(former_said), Claims.from_json(said))):
+        return None, None
+    return former_hash, former_said
 
 
 def _content_id(db: sqlite3.Connection, content_hash: bytes) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hereabouts.indexing.settle import REACH_S, companions
 from hereabouts.media.claims import Claims
+from hereabouts.media.table_paths import TableRow
 from hereabouts.media.tracks import Track
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.paths import joined
@@ -61,7 +62,8 @@ def match_tables(catalog: Catalog) -> dict[Path, list[str]]:
                     f"{rival} gives other positions for {count:,} of its files; `info` shows which table is used; "
                     "remove or forget the one that is wrong"
                 )
-        placed |= {file_id: (path, row) for file_id, row in rows.items()}
+        if table_id != tables[-1][0]:
+            placed |= {file_id: (path, row) for file_id, row in rows.items() if stored_row(row).claims.positions}
         before = dict(db.execute("SELECT file_id, json FROM table_row WHERE table_id = ?", (table_id,)))
         if rows != before:
             with catalog.transaction():
@@ -72,14 +74,19 @@ def match_tables(catalog: Catalog) -> dict[Path, list[str]]:
     return notes
 
 
-def _disputes(rows: dict[int, str], placed: dict[int, tuple[Path, str]]) -> Counter[Path]:
-    """For each earlier table, how many of these files it puts somewhere else."""
+def stored_row(said: str) -> TableRow:
+    """A row as the catalog keeps it for one file. If it is ambiguous, it claims only a problem."""
     from hereabouts.media.tables import Table
 
+    return Table.from_json(said).rows[0]
+
+
+def _disputes(rows: dict[int, str], placed: dict[int, tuple[Path, str]]) -> Counter[Path]:
+    """For each earlier table, how many of these files it puts somewhere else."""
     disputes = Counter[Path]()
     for file_id in rows.keys() & placed.keys():
         table, row = placed[file_id]
-        one, other = (Table.from_json(each).rows[0].claims.positions for each in (row, rows[file_id]))
+        one, other = (stored_row(each).claims.positions for each in (row, rows[file_id]))
         if one and other and abs(one[0].lat - other[0].lat) + abs(one[0].lon - other[0].lon) > _SAME_SPOT_DEG:
             disputes[table] += 1
     return disputes
@@ -95,18 +102,24 @@ def spread(catalog: Catalog) -> None:
 
 def _spread_in(db: sqlite3.Connection, directory_id: int) -> None:
     select = """
-        SELECT f.id, f.name, f.kind, f.state, f.main_id, r.json FROM file f LEFT JOIN reading r ON r.file_id = f.id
-        WHERE f.directory_id = ?
+        SELECT f.id, f.name, f.kind, f.state, f.main_id, r.json, o.owner, o.private FROM file f
+        CROSS JOIN folder o ON o.id = f.folder_id LEFT JOIN reading r ON r.file_id = f.id WHERE f.directory_id = ?
     """
     may_pair = db.execute("SELECT 1 FROM file WHERE directory_id = ? AND kind IN ('raw', 'video')", (directory_id,))
     rows = db.execute(select if may_pair.fetchone() else f"{select} AND f.state = 'read'", (directory_id,)).fetchall()
     ids = {os.fsdecode(name): file_id for file_id, name, *_ in rows}
     claims = {
         os.fsdecode(name): Claims.from_json(said)
-        for _, name, kind, _, _, said in rows
+        for _, name, kind, _, _, said, *_ in rows
         if said and kind not in ("track", "table")
     }
-    mains = companions(claims)
+    owner, private = ({os.fsdecode(row[1]): row[column] for row in rows} for column in (6, 7))
+    # A moment is seen by whoever may see its main file, so a private half cannot join a shared one.
+    mains = {
+        half: main
+        for half, main in companions(claims).items()
+        if owner[half] == owner[main] and private[half] <= private[main]
+    }
     halves = defaultdict(list)
     for name in sorted(mains):
         halves[mains[name]].append(claims[name])
@@ -115,7 +128,7 @@ def _spread_in(db: sqlite3.Connection, directory_id: int) -> None:
         new_main = ids.get(mains.get(os.fsdecode(name), ""))
         if state == "read" or new_main != old_main:
             touched |= {file_id, old_main, new_main}
-    for file_id, raw_name, kind, _, _, said in (row for row in rows if row[0] in touched):
+    for file_id, raw_name, kind, _, _, said in (row[:6] for row in rows if row[0] in touched):
         name = os.fsdecode(raw_name)
         camera, clock_s, until_s = "", None, None
         if name in claims and name not in mains:
@@ -192,4 +205,6 @@ def _match(
             f"{len(match.unmatched):,} of its {len(table.rows):,} rows name files that are not in the library, "
             f'such as "{match.unmatched[0]}"; they will apply when those are added'
         )
-    return {files[file]: Table(table.name, (row,)).to_json() for file, row in match.rows.items()}, notes
+    return {
+        files[file]: Table(table.name, (row,)).to_json() for file, row in (match.doubts | match.rows).items()
+    }, notes

@@ -19,7 +19,7 @@ from hereabouts.media.claims import VERSION
 from hereabouts.media.formats import classify
 from hereabouts.media.sidecars import match_sidecars
 from hereabouts.store.catalog import Catalog
-from hereabouts.store.paths import at_or_under
+from hereabouts.store.paths import at_or_under, file_at
 
 
 @dataclass(slots=True)
@@ -109,6 +109,10 @@ class Survey:
         def with_sidecars(all_names: list[str]) -> set[str]:
             everything.extend(all_names)
             matches = match_sidecars(all_names)[0]
+            # A file that shares a sidecar with one of these may lose it, or get it back, when privacy changes.
+            theirs = {sidecar for name in names for sidecar in matches.get(name, ())}
+            sharing = [name for name in matches.keys() - names if not theirs.isdisjoint(matches[name])]
+            names.update(name for name in sharing if file_at(self._catalog.db, directory / name))
             return names.union(*(matches.get(name, ()) for name in names))
 
         listing, _ = list_directory(str(directory), lambda target: True, with_sidecars)
@@ -135,8 +139,15 @@ class Survey:
         changes.inodes.add(listing.inode)
         known = {os.fsdecode(name): (file_id, stamp) for name, file_id, stamp in rows}
         sidecars, unmatched = match_sidecars({*files, *listing.placeholders, *listing.unreachable, *context})
+        for name in sorted(files.keys() - known.keys()):
+            path = os.path.join(listing.path, name)
+            if classify(name) not in (None, "map", "sidecar") and (formerly := self._strays.file(path, files[name])):
+                self._carry_over(path, formerly)
         ruling = self._folders.ruling(listing.path)
-        for name in sorted(files):
+        private = self._private_files(listing.path, {*files, *known, *sidecars})
+        self._withhold(listing.path, sidecars, private)
+        hidden = {name for name in private if self._folders.hides(os.path.join(listing.path, name), self._user)}
+        for name in sorted(files.keys() - hidden):
             kind = classify(name)
             if kind == "map":
                 changes.maps.append(Path(listing.path, name))
@@ -151,19 +162,40 @@ class Survey:
                 # A sidecar that has gone to the cloud still says what it said.
                 if stamp != old and (at_hand == beside or stamp.split()[0] != old.partition(" ")[0]):
                     path = os.path.join(listing.path, name)
-                    if not old and (formerly := self._strays.file(path, files[name])):
-                        self._carry_over(path, formerly)
                     folder = self._folders.by_path.get(path, ruling)
                     assert folder
                     changes.jobs.append(
                         ReadJob(path, kind, at_hand, files[name].st_size, stamp, directory_id, folder.id)
                     )
-        absent = known.keys() - listing.placeholders - listing.unreachable.keys()
+        absent = known.keys() - hidden - listing.placeholders - listing.unreachable.keys()
         changes.gone += sorted(known[name][0] for name in absent)
         changes.placeholders += len(listing.placeholders)
         changes.skipped += [Skipped(Path(listing.path, name), why) for name, why in listing.unreachable.items()]
         changes.unmatched_sidecars += [Path(listing.path, name) for name in unmatched if only is None]
         self._progress(Step("Finding files", changes.seen.total(), None))
+
+    def _private_files(self, directory: str, names: Collection[str]) -> set[str]:
+        """Those that are private, in a directory where some file has settings of its own."""
+        paths = {os.path.join(directory, name): name for name in names}
+        if self._folders.by_path.keys().isdisjoint(paths):
+            return set()
+        return {name for path, name in paths.items() if self._folders.hides(path, None)}
+
+    def _withhold(self, directory: str, sidecars: dict[str, tuple[str, ...]], private: Collection[str]) -> None:
+        """A private file's sidecar tells nothing to a file that others see, unless it bears that file's whole name."""
+        holders = defaultdict(list)
+        for name in private:
+            for sidecar in sidecars.get(name, ()):
+                holders[sidecar].append(os.path.join(directory, name))
+        for name, beside in sidecars.items() if holders else ():
+            folder = self._folders.ruling(os.path.join(directory, name))
+            audience = folder.owner if folder and folder.private else None
+            sidecars[name] = tuple(
+                sidecar
+                for sidecar in beside
+                if sidecar.casefold().startswith(f"{name.casefold()}.")
+                or not any(self._folders.hides(holder, audience) for holder in holders[sidecar])
+            )
 
     def _is_unplugged(self, listing: Listing, before: _Known, known: Collection[str]) -> bool:
         """Whether this is the bare mount point of a directory that we know."""

@@ -37,6 +37,14 @@ def companions(files: Mapping[str, Claims]) -> dict[str, str]:
     return {name: found.get(main, main) for name, main in found.items()}
 
 
+def other_capture(one: Claims, other: Claims) -> bool:
+    """Whether two files show, by their cameras or their own clocks, that neither is an edit of the other."""
+    cameras = ((one.model, other.model), (one.serial, other.serial))
+    if any(first and second and first != second for first, second in cameras):
+        return True
+    return bool(_clocks(one) and _clocks(other)) and not _together(one, other, 0)
+
+
 def _stem(name: str) -> str:
     return _HALF.sub("", split_name(name.lower())[0])
 

@@ -38,6 +38,7 @@ CREATE TABLE file (
     stamp TEXT NOT NULL,  -- Sizes and times of the file and its sidecars. Another stamp means: read it again.
     content_id INTEGER REFERENCES content,
     former_hash BLOB,  -- What the file held before an edit, until its moment's id has been handed on.
+    former_reading TEXT,  -- What it said then, which tells an edit from another picture saved over it.
     problem TEXT,  -- Why it could not be read.
     camera TEXT NOT NULL DEFAULT '',
     clock_s REAL,  -- Roughly when it was taken, or when a track begins.
@@ -73,7 +74,7 @@ CREATE TABLE reading (
     json TEXT NOT NULL
 );
 
--- The row of a position table that speaks of a file.
+-- The row of a position table that speaks of a file or, if it is ambiguous, may do so.
 CREATE TABLE table_row (
     file_id INTEGER NOT NULL REFERENCES file ON DELETE CASCADE,
     table_id INTEGER NOT NULL REFERENCES file ON DELETE CASCADE,
