@@ -3,11 +3,26 @@ import struct
 import sys
 
 import pytest
+from PIL.PngImagePlugin import PngInfo
 
 from hereabouts.media.claims import Claims
 from hereabouts.media.limits import MAX_SIDECAR_BYTES
 from hereabouts.media.pixels import decode
-from tests.media.files import TOKYO, bag, claims_of, dng, facts_of, photo, taken, takeout, video, xmp
+from tests.media.files import (
+    TOKYO,
+    bag,
+    claims_of,
+    dng,
+    exif,
+    facts_of,
+    is_upright,
+    photo,
+    quartered,
+    taken,
+    takeout,
+    video,
+    xmp,
+)
 
 
 @pytest.mark.parametrize(
@@ -126,3 +141,54 @@ def test_claims_survive_json(tmp_path):
     tags = {"OffsetTimeOriginal": "+00:00", "GPSImgDirection": 0, "FocalLengthIn35mmFilm": 26, "Model": "Phone"}
     claims = claims_of(photo(tmp_path / "a.jpg", "2024:03:02 06:30:00", (0, 32.5), **tags))
     assert Claims.from_json(claims.to_json()) == claims
+
+
+def raw_profile(name, block):
+    return f"\n{name}\n{len(block):8}\n{block.hex(chr(10), -36)}\n"
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize(("exif_name", "xmp_name"), [("exif", "xmp"), ("APP1", "xmp"), ("exif", "APP1")])
+def test_tags_in_a_pngs_raw_profiles(tmp_path, exif_name, xmp_name, zipped):
+    chunks = PngInfo()
+    packet = b"http://ns.adobe.com/xap/1.0/\0" * (xmp_name == "APP1") + xmp(bag("dc:subject", "heron"))
+    for name, block in {
+        exif_name: exif("2024:03:02 06:30:00", TOKYO, Orientation=3).tobytes(),
+        xmp_name: packet,
+    }.items():
+        chunks.add_text(f"Raw profile type {name}", raw_profile(name, block), zip=zipped)
+    quartered().rotate(180).save(path := tmp_path / "a.png", pnginfo=chunks)
+    facts = facts_of(path)
+    assert (taken(facts), facts.keywords) == ("2024-03-02T06:30:00+09:00", ("heron",))
+    assert is_upright(decode(path, 32))
+
+
+@pytest.mark.parametrize("text", ["", "\nexif\n4\nnot hexadecimal"])
+def test_a_damaged_raw_profile_costs_only_itself(tmp_path, text):
+    chunks = PngInfo()
+    chunks.add_text("Raw profile type APP1", text)
+    assert facts_of(photo(tmp_path / "a.png", Model="Body", options={"pnginfo": chunks})).camera == "Body"
+
+
+@pytest.mark.parametrize(
+    ("comment", "caption"),
+    [
+        (b"ASCII\0\0\0Day 3: ferry at 10:30, then lunch\0\0  ", "Day 3: ferry at 10:30, then lunch"),
+        (bytes(8) + "Café".encode(), "Café"),
+        ("Written by a phone", "Written by a phone"),
+        (b"UNICODE\0" + "Zoë at sea".encode("utf-16-be"), "Zoë at sea"),
+        (b"UNICODE\0" + "Zoë at sea".encode("utf-16-le"), "Zoë at sea"),
+        (b"UNICODE\0" + "東京".encode("utf-16-be"), "東京"),
+        (b"JIS\0\0\0\0\0" + "東京".encode("iso2022_jp"), "東京"),
+        *(
+            (b"ASCII\0\0\0" + junk, "")
+            for junk in (
+                *(bytes(256), b" " * 36, b"t", b"Screenshot", b"User comments", b"oplus_32", b"ALCSIIF5"),
+                *(b"filter: 0; jpegRotation: 90;", b"ISO=100", b"abcd\1\2\xfe", b"Processed with VSCO with a6 preset"),
+                b"CREATOR: gd-jpeg v1.0 (using IJG JPEG v62)",
+            )
+        ),
+    ],
+)
+def test_a_user_comment_is_a_caption_unless_a_machine_wrote_it(tmp_path, comment, caption):
+    assert facts_of(photo(tmp_path / "a.jpg", UserComment=comment)).caption == caption

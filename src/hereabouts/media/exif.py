@@ -13,6 +13,7 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
 from hereabouts.media.clocks import DAY_S, time_claims
+from hereabouts.media.comments import user_comment
 from hereabouts.media.coordinates import angle, heading_claims, in_hemisphere, number, position_claims
 from hereabouts.media.evidence import FILM_DIAGONAL_MM, Claims, LensClaim, PositionClaim, Source, TimeClaim
 from hereabouts.media.tags import caption_claims, tag_text, text_claims
@@ -36,6 +37,8 @@ def directories(exif: Image.Exif) -> tuple[dict[int, Any], dict[int, Any]]:
     for found, directory in ((main, IFD.Exif), (gps, IFD.GPSInfo)):
         with suppress(Exception):
             found.update(exif.get_ifd(directory))
+    if Base.UserComment in main:  # Only here is its byte order known.
+        main[Base.UserComment] = user_comment(main[Base.UserComment], big_endian=exif.endian == ">")
     return main, gps
 
 
@@ -46,6 +49,7 @@ def exif_claims(tags: Tags, gps: Tags) -> Claims:
     captions = [
         _text(tags, Base.ImageDescription),
         *(_windows_text(tags, tag) for tag in (Base.XPTitle, Base.XPComment)),
+        tags.get(Base.UserComment),
     ]
     return Claims(
         make=_text(tags, Base.Make),

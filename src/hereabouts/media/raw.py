@@ -15,13 +15,14 @@ from hereabouts.core.errors import UnreadableFileError
 from hereabouts.media.clocks import time_claims
 from hereabouts.media.evidence import Claims, Source
 from hereabouts.media.exif import directories, exif_claims
-from hereabouts.media.limits import check_decoding
+from hereabouts.media.limits import MAX_SIDECAR_BYTES, check_decoding
 from hereabouts.media.still import open_picture, tag_claims
 from hereabouts.media.xmp import xmp_claims
 
 _ORIENTATION_OF_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 _DEVELOPING_BYTES_PER_PIXEL = 12
 _CR3_HEADER_BYTES = 262_144
+_XMP_BOX = b"uuid" + bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 
 
 def raw_claims(path: Path) -> Claims:
@@ -31,12 +32,13 @@ def raw_claims(path: Path) -> Claims:
         claims = Claims(width=height, height=width) if size.flip > 3 else Claims(width=width, height=height)
         with suppress(Exception), path.open("rb") as file:
             claims = claims.merged(header_claims(file))
-        if not claims.times:  # Fujifilm keeps its tags in the preview.
+        if not claims.times:
             with suppress(rawpy.LibRawError, UnreadableFileError):
                 if isinstance(preview := raw.extract_thumb().data, bytes):
                     claims = claims.merged(tag_claims(open_picture(io.BytesIO(preview))))
         if not claims.times:
-            claims = claims.merged(Claims(times=time_claims(Source.RAW, raw.other.timestamp.isoformat())))
+            with suppress(rawpy.LibRawError):  # For this, rawpy unpacks the sensor's data, which may be damaged.
+                claims = claims.merged(Claims(times=time_claims(Source.RAW, raw.other.timestamp.isoformat())))
         return claims
 
 
@@ -80,7 +82,11 @@ def header_claims(file: IO[bytes]) -> Claims:
     head = file.read(_CR3_HEADER_BYTES)
     if head[4:12] == b"ftypcrx ":  # Canon's CR3 keeps each directory as a little TIFF in a box of its own.
         main, exif, gps = (_cr3_directory(head, box) for box in (b"CMT1", b"CMT2", b"CMT4"))
-        return exif_claims(main | exif, gps)
+        return _with_xmp(exif_claims(main | exif, gps), _cr3_packet(head))
+    if head.startswith(b"FUJIFILM"):  # The tags are in its preview, where LibRaw may put its own before them.
+        start, length = (int.from_bytes(head[at : at + 4]) for at in (84, 88))
+        file.seek(start)
+        return tag_claims(open_picture(io.BytesIO(file.read(min(length, MAX_SIDECAR_BYTES)))))
     if head[:2] not in (b"II", b"MM"):
         return Claims()
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY) as content:
@@ -89,11 +95,19 @@ def header_claims(file: IO[bytes]) -> Claims:
         tags = Image.Exif()
         tags.load_from_fp(content)  # type: ignore[arg-type]
         main, gps = directories(tags)
-    claims = exif_claims(main, gps)
+    return _with_xmp(exif_claims(main, gps), main.get(Base.XMLPacket))
+
+
+def _with_xmp(claims: Claims, packet: object) -> Claims:
     with suppress(UnreadableFileError):
-        if isinstance(packet := main.get(Base.XMLPacket), bytes):
-            claims = claims.merged(xmp_claims(packet))
+        if packet and isinstance(packet, bytes):
+            return claims.merged(xmp_claims(packet))
     return claims
+
+
+def _cr3_packet(head: bytes) -> bytes:
+    before, found, rest = head.partition(_XMP_BOX)
+    return rest[: int.from_bytes(before[-4:]) - 4 - len(_XMP_BOX)] if found else b""
 
 
 def _cr3_directory(head: bytes, box: bytes) -> dict[int, object]:

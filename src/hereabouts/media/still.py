@@ -21,6 +21,7 @@ from hereabouts.media.xmp import xmp_claims
 
 # Pillow knows dozens more, and hands one of them to Ghostscript.
 _FORMATS = ("JPEG", "HEIF", "PNG", "WEBP", "AVIF", "TIFF", "GIF", "BMP")
+_XMP_IN_APP1 = b"http://ns.adobe.com/xap/1.0/\0"
 
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Its own guard would refuse a 200-megapixel phone photo.
@@ -42,6 +43,7 @@ def open_picture(file: Path | IO[bytes]) -> ImageFile.ImageFile:
         raise UnreadableFileError(too_many)
     if isinstance(picture, PngImagePlugin.PngImageFile):
         _read_late_chunks(picture)
+        _unpack_profiles(picture)
     return picture
 
 
@@ -114,6 +116,15 @@ def _read_late_chunks(picture: PngImagePlugin.PngImageFile) -> None:
                 chunks.call(kind, start, length)
             file.seek(start + length + 4)
     picture.info = chunks.im_info | picture.info
+
+
+def _unpack_profiles(picture: PngImagePlugin.PngImageFile) -> None:
+    """ImageMagick, Exiv2 and older ExifTool keep tags in text chunks: a name, a length, and then hexadecimal."""
+    for name in ("exif", "APP1", "xmp"):
+        with suppress(KeyError, IndexError, ValueError):
+            block = bytes.fromhex("".join(picture.info.pop(f"Raw profile type {name}").split(maxsplit=2)[2].split()))
+            is_xmp = name == "xmp" or block.startswith(_XMP_IN_APP1)
+            picture.info.setdefault("xmp" if is_xmp else "exif", block.removeprefix(_XMP_IN_APP1))
 
 
 def _heif_orientation(picture: ImageFile.ImageFile) -> int:
