@@ -10,12 +10,15 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
 import av
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from tests.vision.videos import write_video
@@ -24,15 +27,14 @@ RATE, SHOT_FRAMES, SIZE = 30, 60, (1920, 1080)
 BITS_PER_S = 12_000_000  # Between a stream's and a phone's.
 
 _TIMED = """
-import json, os, resource, sys, time
+import json, os, sys, time
 path, cores = sys.argv[1], len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 {}
 def cpu():
     return sum(os.times()[:4])
 wall_s, cpu_s = time.perf_counter(), cpu()
 shots = {}
-peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-print(json.dumps([time.perf_counter() - wall_s, cpu() - cpu_s, shots, peak_mb]))
+print(json.dumps([time.perf_counter() - wall_s, cpu() - cpu_s, shots]))
 """
 _WATCH = "from hereabouts.vision.shots import watch", "sum(1 for _ in watch(__import__('pathlib').Path(path), cores))"
 _ADD = (
@@ -69,8 +71,15 @@ def _repeated(path: Path, times: int) -> Path:
 
 
 def _run(python: str, method: tuple[str, str], path: Path) -> list[float]:
-    done = subprocess.run([python, "-c", _TIMED.format(*method), path], stdout=subprocess.PIPE, check=True)
-    return list(json.loads(done.stdout.splitlines()[-1]))
+    """Seconds, CPU seconds, shots, and the peak megabytes of the process itself."""
+    peak_bytes = 0
+    with subprocess.Popen([python, "-c", _TIMED.format(*method), path], stdout=subprocess.PIPE) as process:
+        # Sampled, because a child inherits the peak that the system reports from this process.
+        with suppress(psutil.NoSuchProcess):
+            while process.poll() is None:
+                peak_bytes = max(peak_bytes, psutil.Process(process.pid).memory_info().rss)
+                time.sleep(0.01)
+        return [*json.loads(process.communicate()[0].splitlines()[-1]), peak_bytes / 1e6]
 
 
 def main() -> None:

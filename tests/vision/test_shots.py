@@ -73,6 +73,7 @@ def flashed(frames, share):
         pytest.param(lambda: flashed(take(1, 45, right=0.1), 1), id="blinding flash"),
         pytest.param(lambda: take(1, 1) * 20 + [frame // 2 for frame in take(1, 1)] * 20, id="a lamp goes out"),
         pytest.param(lambda: (pan := take(1, 10, right=1.5))[:1] * 20 + pan + pan[-1:] * 20, id="whip pan"),
+        pytest.param(lambda: take(2, 1) + take(1, 30) + take(3, 2), id="stray frames at the ends"),
         pytest.param(lambda: [frame for frame in take(1, 20, right=1) for _ in range(3)], id="repeated frames"),
     ],
 )
@@ -129,3 +130,8 @@ def test_edited_footage(data):
         found = [round(shot.start_s * rate) for shot in watch(path) if shot.boundary in ("cut", "gradual")]
         scores.append(bench.f1(found, truth))
     assert np.mean(scores) >= 0.9
+
+
+def test_a_phones_clip_is_one_shot_though_it_changes_as_it_starts(data):
+    for name in ("motion/IMG_7943_HEVC.MOV", "video/ftyp3gp5.mp4"):
+        assert len(list(watch(data / "formats" / name))) == 1

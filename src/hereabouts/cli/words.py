@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 
 def pictures(count: int) -> str:
-    """As in "1,200 photos and videos"."""
-    return "1 photo or video" if count == 1 else f"{count:,} photos and videos"
+    """As in "1,200 photos and video shots"."""
+    return "1 photo or video shot" if count == 1 else f"{count:,} photos and video shots"
 
 
 def number(value: float) -> str:

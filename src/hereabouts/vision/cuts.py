@@ -12,6 +12,8 @@ _REPEAT = 0.012  # A smaller step is a repeated frame, which says nothing about 
 _CALM_FLOOR, _CALM_SLOPE = 0.17, 2.0
 _BUSY_MARGIN = 0.32
 _SUDDEN = 1.4  # Times the usual step before levelling, which magnifies the first and last steps of a wipe.
+_LONGEST_STEP = 2  # Where frames were dropped or skipped, up to this many times the usual change is usual.
+_STUB_S = 0.1  # No more than this at a video's start or end is a glitch, or what a trim left.
 FLASH_S = 0.2  # Longer passes over lightning, and over more brief cutaways.
 _REVERTED = 0.7  # Share of the step that may remain across a flash.
 
@@ -19,6 +21,7 @@ _REVERTED = 0.7  # Share of the step that may remain across a flash.
 def find_cuts(glimpses: Glimpses) -> list[int]:
     """The frames that begin a new picture at once."""
     steps = np.concatenate([[0], apart(glimpses.levelled[1:], glimpses.levelled[:-1])])
+    lengths_s = np.diff(glimpses.times_s, prepend=0)
     cuts: list[int] = []
     for frame in np.flatnonzero(steps > _CALM_FLOOR).tolist():
         around = _around(steps, frame)
@@ -31,12 +34,14 @@ def find_cuts(glimpses: Glimpses) -> list[int]:
         change = glimpses.unlikeness(frame - 1, frame)
         if change < _CALM_FLOOR:
             continue
-        usual = _usual([glimpses.unlikeness(each - 1, each) for each in around])
+        longer = np.clip(lengths_s[frame] / lengths_s[around], 1, _LONGEST_STEP).tolist()
+        usual = _usual([glimpses.unlikeness(at - 1, at) * times for at, times in zip(around, longer, strict=True)])
         if change < min(_CALM_FLOOR + _CALM_SLOPE * usual, _BUSY_MARGIN + usual) or _reverts(glimpses, frame):
             continue
         cuts.append(frame)
     # Interlacing, changes of frame rate and the briefest dissolves leave frames that hold both pictures.
-    return [frame for frame in cuts if frame - 1 not in cuts]
+    stub = glimpses.frames_in(_STUB_S)
+    return [frame for frame in cuts if frame - 1 not in cuts and stub < frame < len(glimpses) - stub]
 
 
 def _around(steps: NDArray[np.floating], frame: int) -> list[int]:

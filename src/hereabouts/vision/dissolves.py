@@ -64,7 +64,8 @@ def halfway(glimpses: Glimpses, frames: range) -> int:
 def _stretches(glimpses: Glimpses, take: NDArray[np.intp]) -> Iterator[_Stretch]:
     take_start, take_end = np.searchsorted(take, take), np.searchsorted(take, take, "right") - 1
     for half in sorted({glimpses.frames_in(seconds) for seconds in _HALF_LENGTHS_S}):
-        middles = np.arange(half, len(glimpses) - half)
+        # A camera being raised or lowered changes the picture too, but leaves no scene before or after.
+        middles = np.arange(2 * half, len(glimpses) - 2 * half)
         # Counted from the video's start, so that two overlapping parts of it agree on where a transition is.
         middles = middles[(middles + glimpses.skipped) % max(1, half // 2) == 0]
         middles = middles[take[middles - half] == take[middles + half]]
