@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from hereabouts.cli import words
 from hereabouts.cli.screen import Screen, Span
-from hereabouts.search.wording import counted
+from hereabouts.search.wording import counted, listed, minutes_and_seconds
 
 if TYPE_CHECKING:
-    from hereabouts.core.answer import Answer, Explanation, Hit
+    from hereabouts.core.answer import Answer, Explanation, Feedback, Hit
+
+_TO_JUDGE = 3
 
 
 def show_answer(screen: Screen, answer: Answer) -> None:
@@ -26,6 +28,12 @@ def show_answer(screen: Screen, answer: Answer) -> None:
     else:
         screen.heading(counted(answer.total, "hit") if answer.total else "No hits")
     _show_hits(screen, answer.hits)
+    if answer.facets:
+        screen.line()
+        facets = " · ".join(f"{facet.concept} {facet.count}" for facet in answer.facets)
+        screen.table([(Span("Showing", "dim"), facets)])
+    if answer.feedback:
+        _show_feedback(screen, answer.feedback)
     if answer.near_misses:
         screen.heading("Near misses")
         _show_hits(screen, answer.near_misses)
@@ -82,12 +90,24 @@ def show_explanation(screen: Screen, explanation: Explanation) -> None:
     screen.table([[Span(title, "dim") for title in ("     ms", "survivors", "operator")], *steps], indent=2)
 
 
+def _show_feedback(screen: Screen, feedback: Feedback) -> None:
+    how = "chosen for you; --feedback forces one" if feedback.automatic else "as you asked"
+    added = f", adding {listed(feedback.added)}" if feedback.added else ""
+    screen.line()
+    screen.table([(Span("Feedback", "dim"), f"{feedback.strategy} ({how}){added}")])
+    if feedback.judge_next:
+        screen.heading("Worth judging next")
+        _show_hits(screen, feedback.judge_next[:_TO_JUDGE])
+
+
 def _show_hits(screen: Screen, hits: Sequence[Hit]) -> None:
     digits = len(str(len(hits))) + 2
     for number, hit in enumerate(hits, 1):
         facts = [words.moment(hit.taken) if hit.taken else "no date"]
         if hit.kind == "video":
-            facts.append("video" + (f", {words.duration(hit.end_s - (hit.start_s or 0))}" if hit.end_s else ""))
+            start_s = hit.start_s or 0
+            length = f", {words.duration(hit.end_s - start_s)}" if hit.end_s else ""
+            facts.append(f"video{length}" + (f" from {minutes_and_seconds(start_s)}" if start_s else ""))
         screen.line(Span(f"{number:{digits}}  ", "dim"), hit.path, Span(" (offline)" if hit.offline else "", "yellow"))
         screen.line(Span(" · ".join((*facts, f"id {hit.id}")), "dim"), indent=digits + 2)
         screen.line("; ".join(hit.why), indent=digits + 2)

@@ -63,9 +63,17 @@ def add_search(parser: ArgumentParser, limit: str) -> None:
     option = parser.add_argument
     option("--frame", choices=FRAMES, metavar="NAME", help=f'what "left of" goes by: {", ".join(FRAMES)}')
     option("--locale", metavar="NAME", help="such as en_GB: whether 3/4 is in March or April, and whose holidays")
-    option("--like", metavar="FILE", action="append", default=[], help="an example picture; may be repeated")
+    option("--like", metavar="FILE", action="append", default=[], help="an example picture or clip; may be repeated")
     option("--relevant", metavar="ID", action="append", default=[], help="a hit to get more like; may be repeated")
     option("--irrelevant", metavar="ID", action="append", default=[], help="a hit to get fewer like; may be repeated")
+    strategies = ("auto", "recall", "precision", "neighbours")
+    option(
+        "--feedback",
+        choices=strategies,
+        default="auto",
+        metavar="HOW",
+        help=f"how to use those: {', '.join(strategies)}",
+    )
     option("--limit", metavar="N", type=count, default=limit, help=f'at most N hits, or "all" (default: {limit})')
     option("--no-cutoff", dest="cutoff", action="store_false", help="rank all that meets the hard conditions")
 
@@ -82,6 +90,7 @@ def search_options(args: Namespace) -> AskOptions:
         "like": args.like,
         "relevant": args.relevant,
         "irrelevant": args.irrelevant,
+        "feedback": args.feedback,
         "limit": args.limit,
         "cutoff": args.cutoff,
     }

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from hereabouts.core.record import Record
+
+Strategy = Literal["recall", "precision", "neighbours"]
+"""A way to learn from hits marked relevant or irrelevant."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +57,27 @@ class Hit(Record):
     end_s: float | None
     offline: bool
     why: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Facet(Record):
+    """A concept that several of the best hits show. Its name can be asked for."""
+
+    concept: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback(Record):
+    """What was made of the hits marked relevant or irrelevant."""
+
+    strategy: Strategy
+    automatic: bool
+    """It was chosen by how each strategy is paying off, and not by the asker."""
+    added: tuple[str, ...]
+    """The concepts and words by which the question grew."""
+    judge_next: tuple[Hit, ...]
+    """The moments whose marks would help most. They need not be hits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,4 +153,7 @@ class Answer(Record):
     """When there are no hits: moments that meet every condition but one, which a note names."""
     alternative: str | None = None
     """A second reading that was nearly as likely."""
+    facets: tuple[Facet, ...] = ()
+    """The commonest first."""
+    feedback: Feedback | None = None
     explanation: Explanation | None = None

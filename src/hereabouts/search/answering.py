@@ -6,8 +6,9 @@ from datetime import datetime
 from functools import reduce
 from operator import and_, or_
 from pathlib import Path
+from typing import Literal
 
-from hereabouts.core.answer import Answer, Explanation, FoundPlace, Hit, Interval
+from hereabouts.core.answer import Answer, Explanation, Feedback, FoundPlace, Hit, Interval, Strategy
 from hereabouts.core.errors import UsageError
 from hereabouts.core.form import Form
 from hereabouts.core.moment import Moment
@@ -18,9 +19,11 @@ from hereabouts.geo.plane import bearing_deg
 from hereabouts.language.time import Period
 from hereabouts.search.emptiness import Emptiness, emptiness
 from hereabouts.search.evaluate import Denotation, denote
+from hereabouts.search.facets import HITS_READ, facets_of
 from hereabouts.search.notes import notes_on
-from hereabouts.search.operator import MomentOperator
+from hereabouts.search.operator import NO_MATCHES, Matches, MomentOperator
 from hereabouts.search.operators.facts import During
+from hereabouts.search.operators.refined import Refined
 from hereabouts.search.operators.video import Then
 from hereabouts.search.reading import describe
 from hereabouts.search.scope import Scope
@@ -29,6 +32,7 @@ from hereabouts.search.wording import counted
 
 DEFAULT_LIMIT = 20
 _NEAR_MISSES = 5
+_TO_JUDGE = 10
 _DAY_S = 86_400
 
 
@@ -40,6 +44,7 @@ def answer(
     like: Sequence[str | Path] = (),
     relevant: Sequence[str] = (),
     irrelevant: Sequence[str] = (),
+    feedback: Strategy | Literal["auto"] = "auto",
     limit: int = DEFAULT_LIMIT,
     cutoff: bool = True,
     explain: bool = False,
@@ -47,7 +52,7 @@ def answer(
     """Answers a parsed question. `like` holds paths of example pictures; `relevant` and `irrelevant` hold ids."""
     if limit < 0:
         raise UsageError(f"{limit} is not a limit: give the most hits that you want, from 0 up.")
-    steering = steering_from(scope, like, relevant, irrelevant, cutoff)
+    steering = steering_from(scope, like, relevant, irrelevant, cutoff, feedback)
     # A fresh scope forgets what the parser tried, so that the plan and the notes are this form's alone.
     scope = scope.steered(steering) if explain or steering != Steering() or scope.atlas.cut_short else scope
     denotation = denote(form, scope)
@@ -58,7 +63,9 @@ def answer(
     notes, listed_places = notes_on(denotation, scope, empty.notes), max(limit, DEFAULT_LIMIT)
     if len(found) > listed_places:
         notes += (f"Only the first {listed_places} places are listed. --limit lists more.",)
-    near_misses = _hits(empty.looser, denotation, scope, min(limit, _NEAR_MISSES))
+    best = denotation.ranked(denotation.matches, max(limit, HITS_READ))
+    missing = empty.looser.select(scope.everything) if empty.looser else NO_MATCHES
+    near_misses = _hits(empty.looser, denotation.ranked(missing, min(limit, _NEAR_MISSES)), scope)
     period = _period(denotation.form, scope)
     return Answer(
         question=question,
@@ -68,17 +75,25 @@ def answer(
         value=value,
         total=total,
         notes=notes,
-        hits=_hits(denotation.condition, denotation, scope, limit),
+        hits=_hits(denotation.condition, Matches(best.rows[:limit], best.scores[:limit]), scope),
         summary=_summary(denotation, scope),
         near_misses=tuple(replace(hit, why=(*hit.why, f"misses {empty.missed}")) for hit in near_misses),
+        facets=facets_of(scope.snapshot, best.rows[:HITS_READ]),
+        feedback=_feedback(denotation.condition, scope),
         explanation=Explanation(plan=plan) if explain else None,
     )
 
 
-def _hits(condition: MomentOperator | None, denotation: Denotation, scope: Scope, limit: int) -> tuple[Hit, ...]:
+def _feedback(condition: MomentOperator | None, scope: Scope) -> Feedback | None:
+    if not isinstance(condition, Refined) or condition.learner is None:
+        return None
+    learner, judge_next = condition.learner, _hits(condition, condition.worth_judging(_TO_JUDGE), scope)
+    return Feedback(learner.name, scope.steering.feedback == "auto", learner.terms, judge_next)
+
+
+def _hits(condition: MomentOperator | None, best: Matches, scope: Scope) -> tuple[Hit, ...]:
     if condition is None:
         return ()
-    best = denotation.ranked(condition.select(scope.everything), limit)
     sequences = [each for each in condition.walk() if isinstance(each, Then)]
     return tuple(
         Hit(

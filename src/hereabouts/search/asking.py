@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
+from typing import Literal
 
-from hereabouts.core.answer import Answer, Explanation, Feature, Tree, Trigger
+from hereabouts.core.answer import Answer, Explanation, Feature, Strategy, Tree, Trigger
 from hereabouts.core.errors import UsageError
 from hereabouts.core.form import Form
 from hereabouts.language.grammar import HOLE, Weights
@@ -32,6 +33,7 @@ def ask(
     relevant: Sequence[str] = (),
     irrelevant: Sequence[str] = (),
     rejected: Sequence[str] = (),
+    feedback: Strategy | Literal["auto"] = "auto",
     limit: int = 20,
     cutoff: bool = True,
     explain: bool = False,
@@ -53,6 +55,7 @@ def ask(
         like=like,
         relevant=relevant,
         irrelevant=[*irrelevant, *rejected],
+        feedback=feedback,
         limit=limit,
         cutoff=cutoff,
         explain=explain,

@@ -40,14 +40,10 @@ class Atlas:
         self.cut_short: set[str | None] = set()
         """The kinds of which there were more places than one question reads."""
 
-    def sample(self, most: int) -> Rows:
-        """Up to about so many moments. Their ids choose them, so the order of adding does not."""
-        return np.flatnonzero(self.snapshot.key & ((1 << (self.snapshot.size // most).bit_length()) - 1) == 0)
-
     @cached_property
     def middle_row(self) -> int | None:
         """A moment from the country where most of the library was taken."""
-        rows = self.sample(_SAMPLE)
+        rows = sample(self.snapshot, _SAMPLE)
         countries = self.snapshot.country[rows]
         known, counts = np.unique(countries[countries != 0], return_counts=True)
         if not len(known):
@@ -152,6 +148,11 @@ class Atlas:
         else:
             area = self.gazetteer.nearest_town(*at)
         return [area] if area else []
+
+
+def sample(snapshot: Snapshot, most: int) -> Rows:
+    """Up to about so many moments. Their ids choose them, so the order of adding does not."""
+    return np.flatnonzero(snapshot.key & ((1 << (snapshot.size // most).bit_length()) - 1) == 0)
 
 
 def is_territory(place: Place) -> bool:

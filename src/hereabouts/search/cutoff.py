@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from hereabouts.geo.plane import Scores
 from hereabouts.models import siglip
 
+STRENGTH_PER_COSINE = siglip.LOGIT_SCALE
+
 SURE = -4.6
 """A chance of 1%, which is always enough. Phrases get there, but one noun says too little of a picture to."""
 FAINT = -8.5
@@ -30,16 +32,24 @@ _ALIKE_SHARE = 0.4
 
 _SCORE_MIDDLE, _SCORE_SPREAD = -6.5, 2.0
 """Spread the strengths of hits over scores from 0.27 to 1, so that a score weighs as much as a spatial one."""
+_CERTAINTY = 0.98
+"""What a score of 1 is taken for, so that feedback can still tell such hits apart."""
 
 
 def strengths_of(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
     """Log-odds (n,) from the cosines (n,) of a text with pictures."""
-    return np.asarray(cosines * siglip.LOGIT_SCALE + siglip.LOGIT_BIAS, np.float32)
+    return np.asarray(cosines * STRENGTH_PER_COSINE + siglip.LOGIT_BIAS, np.float32)
 
 
 def scores_of(strengths: NDArray[np.float32]) -> Scores:
     """Scores (n,) from 0 to 1, in the same order as the strengths."""
     return np.asarray(np.exp(-np.logaddexp(0, (_SCORE_MIDDLE - strengths) / _SCORE_SPREAD)), np.float32)
+
+
+def strengths_behind(scores: Scores) -> NDArray[np.float32]:
+    """About the inverse of `scores_of`, for the scores (n,) of any condition. The weakest is no better than even."""
+    odds = np.log(np.maximum(scores, 1e-9) / (1 - _CERTAINTY * scores))
+    return np.asarray(_SCORE_MIDDLE + _SCORE_SPREAD * (odds - max(odds.min(), 0)), np.float32)
 
 
 def least_strength(best: float, pictures: int) -> float:

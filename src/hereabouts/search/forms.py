@@ -10,6 +10,7 @@ from hereabouts.search.wording import counted, name_of
 _OWN_TYPES = {
     "resembles": predicates.MOMENTS,  # like the steering's examples
     "refined": predicates.MOMENTS,  # the moments of its argument, ranked by the steering's feedback
+    "loosely": predicates.MOMENTS,  # its argument without the cut-off
     "these": predicates.PLACES,  # a `Listed`
 }
 

@@ -134,6 +134,10 @@ class MomentOperator(Operator, ABC):
     def judge(self, rows: Rows) -> Matches:
         """Those of some rows that meet the condition. There is at least one, and they ascend."""
 
+    def rank(self, rows: Rows) -> Matches:
+        """As `judge`, but with the rows that only a cut-off would leave out."""
+        return self.judge(rows)
+
     def can_judge(self, rows: Rows) -> Flags:
         """Which rows have the facts that the condition is about."""
         return np.ones(len(rows), bool)

@@ -27,11 +27,13 @@ _ON_A_VALUE = {
     "tagged": 'tagged "{}"',
     "in_folder": 'in a folder called "{}"',
     "file_named": 'file named "{}"',
+    "lacks": "with no {}",
     "during": "{}",
     "says": 'someone says "{}"',
 }
 _CAMERA = {"static": "is still", "moving": "moves", "in": "zooms or moves in", "out": "zooms or moves out"}
 _NEGATED = {
+    "lacks": "with a {}",
     "during": "except {}",
     "looks_like": 'without "{}"',
     "says": 'nobody says "{}"',

@@ -8,6 +8,7 @@ import numpy as np
 from hereabouts.core.form import Form
 from hereabouts.geo.plane import Rows
 from hereabouts.search.atlas import Atlas
+from hereabouts.search.likeness import Likeness
 from hereabouts.search.operator import MomentOperator, Operator, PlaceOperator
 from hereabouts.search.operators import operator_for
 from hereabouts.search.operators.zones import Ground
@@ -49,7 +50,12 @@ class Scope:
     @cached_property
     def timeline(self) -> Timeline:
         """The order of the moments in time."""
-        return self.searcher.timeline(self.snapshot)
+        return self.searcher.kept(Timeline, self.snapshot)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        """How the moments compare with each other."""
+        return self.searcher.kept(Likeness, self.snapshot)
 
     def operator(self, form: Form) -> Operator:
         """The operator of a form."""

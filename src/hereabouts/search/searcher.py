@@ -13,6 +13,8 @@ from hereabouts.core.progress import Progress, silent
 from hereabouts.geo.gazetteer import gazetteer
 from hereabouts.models import siglip
 from hereabouts.search.atlas import Atlas
+from hereabouts.search.fusion import FUSION
+from hereabouts.search.likeness import Likeness
 from hereabouts.search.scope import Scope
 from hereabouts.search.sightings import Sightings
 from hereabouts.search.timeline import Timeline
@@ -21,6 +23,7 @@ from hereabouts.store.maps import Maps
 from hereabouts.store.snapshot import Snapshot
 
 Encoder = TypeVar("Encoder")
+Kept = TypeVar("Kept", Timeline, Likeness)
 
 REMEMBERED_TEXTS = 1024
 """Each costs 3 kB and saves a run of the text model."""
@@ -45,7 +48,8 @@ class Searcher:
         self._text_encoder = text_encoder
         self._picture_encoder: siglip.PictureEncoder | None = None
         self._sightings: dict[str, Sightings] = {}
-        self._timelines: dict[str, Timeline] = {}
+        self._kept: dict[tuple[type, str], Timeline | Likeness] = {}
+        self.fusion = FUSION
         self.text_vector = lru_cache(REMEMBERED_TEXTS)(self._encode_text)
 
     def open(self, context: Context) -> Scope:
@@ -56,12 +60,12 @@ class Searcher:
             sightings = self._sightings[context.user] = Sightings(snapshot, maps)
         return Scope(self, Atlas(snapshot, maps, gazetteer(self._progress), context), sightings)
 
-    def timeline(self, snapshot: Snapshot) -> Timeline:
-        """A snapshot's moments in order, kept until its user sees a change."""
-        timeline = self._timelines.get(snapshot.user)
-        if timeline is None or timeline.snapshot is not snapshot:
-            timeline = self._timelines[snapshot.user] = Timeline(snapshot)
-        return timeline
+    def kept(self, kind: type[Kept], snapshot: Snapshot) -> Kept:
+        """What has been worked out about a snapshot. It is kept until its user sees a change."""
+        kept = self._kept.get((kind, snapshot.user))
+        if not isinstance(kept, kind) or kept.snapshot is not snapshot:
+            kept = self._kept[kind, snapshot.user] = kind(snapshot)
+        return kept
 
     @property
     def text_encoder(self) -> TextModel:

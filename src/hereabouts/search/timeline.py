@@ -18,6 +18,8 @@ _SAME_SPOT_M = 1000.0
 _VIDEOS_FROM_S, _VIDEO_S = 1e12, 1e6
 """Videos lie one after another on the photos' time axis, beyond any date and out of each other's reach."""
 _ROUNDING_S = 0.01
+_FOOTAGE_SHOTS, _FOOTAGE_S = 4, 10.0
+"""The footage round a shot is so many shots on either side, each counted for at most so long."""
 
 
 class Pairs(NamedTuple):
@@ -71,11 +73,33 @@ class Timeline:
     def photos_during(self, shots: Rows, most: int) -> Pairs:
         """Each of some shots with the photos taken moments from it. `second` holds rows."""
         at = self._sorted_s.searchsorted(self.clock_s[shots])[:, None] + np.arange(-most, most)
-        first, column = np.nonzero((at >= 0) & (at < len(self._order)))
-        second = self._order[at[first, column]]
+        first, second = _taken(self._order, at)
         closeness = 1 - np.abs(self.start_s[second] - self.clock_s[shots[first]]) / PHOTO_REACH_S
         pairs = Pairs(first, second, closeness.astype(np.float32))
         return _only(pairs, (closeness > 0) & ~self._far_apart(shots[first], second))
+
+    def footage_round(self, rows: Rows) -> tuple[Rows, NDArray[np.float32]]:
+        """For each row, the embedded shots round it and itself (n, k), with shares (n, k) that sum to 1."""
+        whole = len(rows) == self.snapshot.size and bool((np.diff(rows) > 0).all())
+        return self._all_footage if whole else self._footage(rows)
+
+    @cached_property
+    def _all_footage(self) -> tuple[Rows, NDArray[np.float32]]:
+        return self._footage(np.arange(self.snapshot.size))
+
+    def _footage(self, rows: Rows) -> tuple[Rows, NDArray[np.float32]]:
+        around = np.repeat(rows[:, None], 2 * _FOOTAGE_SHOTS + 1, axis=1)
+        shares = np.zeros(around.shape, np.float32)
+        shares[:, _FOOTAGE_SHOTS] = 1e-6
+        if len(shots := np.flatnonzero(self.snapshot.is_video[rows])):
+            own = rows[shots, None]
+            at = self._sorted_s.searchsorted(self.start_s[own]) + np.arange(-_FOOTAGE_SHOTS, _FOOTAGE_SHOTS + 1)
+            others = self._order.take(at, mode="clip")
+            closeness = 1 - self.gap_s(own, others) / SHOT_REACH_S
+            counts = (closeness > 0) & (at >= 0) & (at < len(self._order)) & self.snapshot.has_vector[others]
+            around[shots] = np.where(counts, others, own)
+            shares[shots] += counts * closeness * np.minimum(self.end_s[others] - self.start_s[others], _FOOTAGE_S)
+        return around, shares / shares.sum(axis=1, keepdims=True)
 
     def gap_s(self, rows: Rows, others: Rows) -> Floats:
         """The time (n,) between pairs of moments: 0 for shots that touch."""
@@ -100,8 +124,7 @@ class Timeline:
         return np.where(self.end_s[rows] - self.start_s[rows] > _ROUNDING_S, -_ROUNDING_S, _ROUNDING_S)
 
     def _pairs(self, rows: Rows, others: Rows, order: Rows, at: Rows) -> Pairs:
-        first, column = np.nonzero((at >= 0) & (at < len(order)))
-        second = order[at[first, column]]
+        first, second = _taken(order, at)
         one, other = rows[first], others[second]
         shots = self.video[one] > 0
         closeness = 1 - self.gap_s(one, other) / np.where(shots, SHOT_REACH_S, PHOTO_REACH_S)
@@ -113,6 +136,12 @@ class Timeline:
     def _far_apart(self, rows: Rows, others: Rows) -> Flags:
         lat, lon = self.snapshot.lat, self.snapshot.lon
         return np.asarray(distance_m(lat[rows], lon[rows], lat[others], lon[others]) > _SAME_SPOT_M)
+
+
+def _taken(order: Rows, at: Rows) -> tuple[Rows, Rows]:
+    """For the places (n, k) that lie inside `order`: the line that each stands in, and what `order` has there."""
+    line, column = np.nonzero((at >= 0) & (at < len(order)))
+    return line, order[at[line, column]]
 
 
 def _only(pairs: Pairs, kept: Flags) -> Pairs:

@@ -12,6 +12,7 @@ from hereabouts.search.operators import (
     measures,
     places,
     position,
+    refined,
     tallies,
     video,
     zones,
@@ -19,6 +20,7 @@ from hereabouts.search.operators import (
 
 _OPERATORS: dict[str, type[Operator]] = {
     "media": facts.Media,
+    "lacks": facts.Lacks,
     "during": facts.During,
     "facing": facts.Facing,
     "unknown_name": facts.UnknownName,
@@ -30,7 +32,8 @@ _OPERATORS: dict[str, type[Operator]] = {
     "camera": video.Camera,
     "then": video.Then,
     "resembles": examples.Resembles,
-    "refined": examples.Refined,
+    "refined": refined.Refined,
+    "loosely": refined.Loosely,
     "taken": position.Taken,
     "shows": position.Shows,
     "around": position.Around,

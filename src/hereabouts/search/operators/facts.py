@@ -39,6 +39,16 @@ class Media(MomentOperator):
         return ["is a panorama"] if self.form.value == "panorama" else []
 
 
+class Lacks(MomentOperator):
+    """Moments whose time or position is unknown, which people look for in order to mend them."""
+
+    cost = Cost(0, 0.002)
+
+    def judge(self, rows: Rows) -> Matches:
+        snapshot = self.scope.snapshot
+        return Matches.plain(rows[np.isnan((snapshot.local_s if self.form.value == "time" else snapshot.lat)[rows])])
+
+
 class During(MomentOperator):
     """Taken in a period, by the clock where it was taken. Its value is a `calendars.Dated`."""
 
