@@ -12,6 +12,8 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import cache
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -21,7 +23,8 @@ import numpy as np
 from bench.synthetic import fill
 from hereabouts import Library
 from hereabouts.core.facts import Facts
-from hereabouts.search.cutoff import SURE, scores_of
+from hereabouts.models.siglip import TextEncoder
+from hereabouts.search.cutoff import SURE, strengths_of
 from hereabouts.store.catalog import Catalog
 
 # Both lists are model-written.
@@ -57,12 +60,13 @@ TRANSLATED = {
     "walking the dog": "pasear al perro",
 }
 ALL = 10_000
-SURE_SCORE = float(scores_of(np.float32([SURE]))[0])
 SUBJECT_SHARE = 0.05
 VISIBLE_SHARE = 0.01
 """Shares of the frame: what a photo is of, and what "without" must not let through. Smaller boxes are not judged."""
 LEAST_PHOTOS = 4
 SMALL_LIBRARY, SMALL_RELEVANT = 30, 2
+
+text_encoder = cache(TextEncoder)
 
 
 class Topic(NamedTuple):
@@ -77,7 +81,7 @@ class Topic(NamedTuple):
         return 2 * len(found & self.relevant) / (len(found) + len(self.relevant))
 
     def average_precision(self, names: Iterable[str]) -> float:
-        fits = np.array([name in self.relevant for name in names if name not in self.unjudged])
+        fits = np.array([name in self.relevant for name in names if name not in self.unjudged], bool)
         return float((fits.cumsum() / np.arange(1, len(fits) + 1))[fits].sum() / len(self.relevant))
 
 
@@ -87,8 +91,10 @@ def names_for(library: Library, question: str = "", **options: object) -> list[s
 
 def both_f1(library: Library, topic: Topic) -> tuple[float, float]:
     """With our cut-off, and with the fixed one."""
-    ranked = library.ask(topic.question, limit=ALL, cutoff=False).hits
-    fixed = (hit.path.name for hit in ranked if hit.score >= SURE_SCORE)
+    with closing(Catalog(library.folder)) as catalog:
+        snapshot = catalog.snapshot()
+        strengths = strengths_of(snapshot.similarities(text_encoder().encode([topic.question])[0]))
+        fixed = [moment.path.name for moment in snapshot.moments(np.flatnonzero(strengths >= SURE))]
     return topic.f1(names_for(library, topic.question)), topic.f1(fixed)
 
 

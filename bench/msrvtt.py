@@ -6,8 +6,10 @@ Constants were chosen on the first half: the first, third, fifth... of the quest
 import argparse
 import csv
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -17,12 +19,17 @@ from hereabouts.core.answer import Answer
 from hereabouts.core.context import context_of
 from hereabouts.core.form import leaf
 from hereabouts.search import answering
+from hereabouts.search.concepts import CLASSES
+from hereabouts.search.description import Description
+from hereabouts.search.fusion import FUSION, Fusion
 from hereabouts.search.searcher import Searcher
 from hereabouts.store.catalog import Catalog
 from hereabouts.store.words import split_words
 
 DEPTH = 1000
 """Shots that are scored for a topic, as at TRECVID. A clip that is not among them counts as missed."""
+TRIED = {"speech": 2.0, "concepts": 0.2, "motion": 4.0}
+"""The weight that a signal is tried with in a class where it has none."""
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
@@ -67,6 +74,23 @@ def unparsed(searcher: Searcher, words: str, **options) -> Answer:
     return answering.answer(words, leaf("looks_like", words), searcher.open(context_of()), cutoff=False, **options)
 
 
+def reweighted(classes: tuple[str, ...] = CLASSES, **weights: float) -> Fusion:
+    changed = {name: FUSION.of_words[name]._replace(**weights) for name in classes}
+    return replace(FUSION, of_words={**FUSION.of_words, **changed})
+
+
+def concept_gains(searcher: Searcher, topics: list[Topic]) -> dict[str, list[float]]:
+    """For each query class, what concepts add to the average precision of its topics."""
+    gains = defaultdict(list)
+    for topic in topics:
+        query_class, scores = Description(topic.question, searcher.open(context_of())).query_class, []
+        for weight in TRIED["concepts"], 0:
+            searcher.fusion = reweighted(concepts=weight)
+            scores.append(topic.average_precision(clips_of(unparsed(searcher, topic.question, limit=DEPTH).hits)))
+        gains[query_class].append(scores[0] - scores[1])
+    return gains
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds video/")
@@ -83,10 +107,11 @@ def main() -> None:
             whole += untouched
             if options.verbose and not untouched:
                 print(f"  {row['query']}\n    {answer.reading}")
+        topics = read_topics(folder)
         with closing(Catalog(library.folder)) as catalog:
             searcher = Searcher(catalog)
             firsts = [unparsed(searcher, row["query"], limit=1).hits[0].path.stem == row["clip"] for row in queries]
-        topics = read_topics(folder)
+            gains = concept_gains(searcher, topics)
         ranked = [clips_of(library.ask(topic.question, cutoff=False, limit=DEPTH).hits) for topic in topics]
         cut = [clips_of(library.ask(topic.question, limit=DEPTH).hits) for topic in topics]
     print(f"{'':24}   tuning    other      all")
@@ -95,6 +120,8 @@ def main() -> None:
     print(f"{'R@1 without the parser':24}{halves(firsts)}")
     print(f"{'Topic MAP':24}{halves(list(map(Topic.average_precision, topics, ranked)))}")
     print(f"{'Topic F1, with cut-off':24}{halves(list(map(Topic.f1, topics, cut)))}")
+    for query_class, each in gains.items():
+        print(f"Concepts add {mean(each):+.3f} to the MAP of {len(each)} topics of the class {query_class}")
     print(f"Questions that the parser left whole: {whole} of {len(ranks)}")
 
 

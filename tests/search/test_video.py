@@ -8,11 +8,7 @@ from bench.synthetic_videos import StagedShot as Shot
 from bench.synthetic_videos import fill_videos
 from hereabouts.store.catalog import Catalog
 from tests.search.forms import f
-from tests.search.worlds import LISBON, PORTO, World, add, photo
-
-
-def shots(answer):
-    return [(hit.path.stem, hit.start_s) for hit in answer.hits]
+from tests.search.worlds import LISBON, PORTO, World, add, photo, shots
 
 
 @pytest.fixture(scope="module")

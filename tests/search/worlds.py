@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+import numpy as np
+
 from bench.synthetic import fill
 from hereabouts.core.context import Context
 from hereabouts.core.facts import Facts
@@ -9,8 +11,10 @@ from hereabouts.geo.gazetteer import gazetteer
 from hereabouts.geo.names import name_key
 from hereabouts.indexing.maps import import_map
 from hereabouts.search.answering import answer
+from hereabouts.search.concepts import vocabulary
 from hereabouts.search.searcher import Searcher
 from hereabouts.store.maps import name_place
+from hereabouts.store.vectors import CALIBRATION
 from tests.maps.drawing import Osm, at, find, square
 from tests.search.forms import f
 
@@ -41,6 +45,19 @@ class World:
 
 def stems(hits):
     return [hit.path.stem for hit in hits]
+
+
+def shots(answer):
+    return [(hit.path.stem, hit.start_s) for hit in answer.hits]
+
+
+def showing(concept, seed=0, strength=1.0):
+    """A made-up embedding: a usual picture with noise, moved towards a concept."""
+    (centre, spread), known = np.load(CALIBRATION), vocabulary()
+    towards = known.vectors[known.names.index(concept)] - known.usual
+    noise = 0.3 * spread * np.random.default_rng(seed).standard_normal(len(centre))
+    vector = centre - 0.03 * known.usual + noise + 0.25 * strength * towards / np.linalg.norm(towards)
+    return (vector / np.linalg.norm(vector)).astype(np.float32)
 
 
 def town(name):

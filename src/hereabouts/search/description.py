@@ -1,5 +1,6 @@
 """A description, analysed: its class, its concepts, its movement, and where its words are said."""
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _SAMPLE = 50_000
 """The library's best match is sought among this many pictures and the survivors. More is steadier, and slower."""
+_TALK = re.compile(r"\b(?:(?:talk|speak|chat|tell)\w*(?: \w+){0,3} about|discuss\w*|explain\w*) (\S.*)", re.IGNORECASE)
 _TELLING = 0.5
 """From this share of the words said, or this fit of the motion, it is given as a reason."""
 
@@ -31,6 +33,9 @@ class Description:
 
     def __init__(self, words: str, scope: "Scope") -> None:
         self.words, self._scope, self._movement = words, scope, movement_in(words)
+        self._talk = _TALK.search(words)
+        self.spoken = self._talk[1] if self._talk else words
+        """The words to listen for: of "a man talking about bees", only the bees."""
 
     @cached_property
     def vector(self) -> Vectors:
@@ -39,20 +44,26 @@ class Description:
 
     @cached_property
     def query_class(self) -> QueryClass:
-        """What is said and never seen is of no class. Words for a movement make an action. Else the concepts vote."""
-        if len(self.said_in) and self.least_strength(-np.inf, everywhere=False) == np.inf:
+        """What is talked about, or said and never seen, has no class. A movement is an action. Else concepts vote."""
+        if self._talk or (len(self.said_in) and self.least_strength(-np.inf, everywhere=False) == np.inf):
             return "unknown"
         return "action" if self._movement else self._meaning.query_class
 
     @cached_property
     def heard(self) -> speech.Hits:
         """The shots in which any of the words is said."""
-        return speech.rows_with_speech(self._scope.snapshot, self.words)
+        return speech.rows_with_speech(self._scope.snapshot, self.spoken)
 
     @cached_property
     def said_in(self) -> Rows:
         """The shots in which all of them are said."""
         return self.heard.rows[self.heard.scores > ALL_SAID]
+
+    @property
+    def found_by_ear(self) -> Rows:
+        """The shots that are hits for what is said alone: only words of no known class have any."""
+        counts = len(self.said_in) and self.query_class == "unknown" and self._weights.speech
+        return self.said_in if counts else self.said_in[:0]
 
     def bare_strengths(self, rows: Rows) -> Vectors:
         """The picture model's own log-odds (n,), by which the cut-off goes."""

@@ -36,11 +36,11 @@ class Fusion:
 
 FUSION = Fusion(
     of_words={
-        "scene": Weights(concepts=0.2, speech=2.0),
-        "people": Weights(concepts=0.2, speech=2.0),
-        "object": Weights(concepts=0.2, speech=2.0),
-        "action": Weights(concepts=0.2, speech=2.0, motion=4.0),
-        "unknown": Weights(speech=10.0),
+        "scene": Weights(concepts=0.2),
+        "people": Weights(),
+        "object": Weights(concepts=0.2),
+        "action": Weights(concepts=0.2, motion=4.0),
+        "unknown": Weights(speech=16.0),
     },
     of_examples=Weights(concepts=4.0, motion=0.1),
 )

@@ -26,6 +26,9 @@ _SCAN_PULL = 5.0
 _PULL = 14.0
 """Log-odds for having just the traits of the good hits. More helps words that the model reads poorly, and harms the
 rest."""
+_DOUBT, _DOUBT_IF_ALL_GOOD = 1, 10
+"""As if there were so many more marks of each kind that say nothing. Fewer lets a handful of marks take over, which
+only does harm while the words have brought no bad hit."""
 _AWAY = 0.6
 """How hard bad hits push, where good ones pull with 1. They often share the subject, so less is safer."""
 
@@ -96,9 +99,9 @@ class Marks:
         return _SCAN_PULL * likeness.along(self._shares(self.seen) @ likeness.centred(self.embeddings), self.candidates)
 
     def _shares(self, used: Flags) -> Vectors:
-        """As if there were one more mark of each kind that says nothing, so that a single one does not take over."""
+        doubt = _DOUBT_IF_ALL_GOOD if self.good.all() else _DOUBT
         towards, away = (
-            each / (each.sum(axis=-1, keepdims=True) + 1) for each in (used & self.good, used & ~self.good)
+            each / (each.sum(axis=-1, keepdims=True) + doubt) for each in (used & self.good, used & ~self.good)
         )
         return np.asarray(towards - _AWAY * away, np.float32)
 

@@ -81,7 +81,7 @@ class LooksLike(MomentOperator):
         if self._asked_for and (unseen := int(np.count_nonzero(~is_among(self._description.said_in, hits)))):
             yield (
                 f"The words are also said in {counted(unseen, 'other shot')}. "
-                f"To find {'it' if unseen == 1 else 'them'}, ask: where someone says {quoted(self.form.value)}."
+                f"To hear them, ask: where someone says {quoted(self._description.spoken)}."
             )
 
     @cached_property
@@ -103,9 +103,7 @@ class LooksLike(MomentOperator):
 
     @cached_property
     def _in_words(self) -> Rows:
-        said = self._description.said_in
-        spoken = [said] if len(said) and self._description.query_class == "unknown" else []
-        return np.unique(np.concatenate([*self._written_in.values(), *spoken]))
+        return np.unique(np.concatenate([*self._written_in.values(), self._description.found_by_ear]))
 
     @cached_property
     def _written_in(self) -> dict[Field, Rows]:
