@@ -16,7 +16,7 @@ from hereabouts import language
 from hereabouts.learning.training import Exercise, train_parser
 
 SEED = 1
-QUESTIONS = 7000
+QUESTIONS = 9000
 WORLDS = [(True, True)] * 6 + [(False, True)] * 3 + [(False, False)]
 """Whether each training world has a map, and whether its photos have times and positions."""
 
@@ -46,7 +46,7 @@ def main() -> None:
     options.add_argument("--out", type=Path, default=Path(language.__file__).with_name("weights.json"))
     given = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        drawn = draw(training_worlds(Path(folder), given.seed), given.questions, "training", given.seed)
+        drawn = draw(training_worlds(Path(folder), given.seed), given.questions, "all", given.seed)
         weights = train_parser([exercise for _, exercise in drawn], {})
     given.out.write_text(json.dumps(weights, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
     print(f"{len(weights):,} weights from {len(drawn):,} questions: {given.out}")

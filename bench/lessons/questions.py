@@ -13,20 +13,22 @@ from bench.lessons.worlds import NOW, World, word_lists
 from hereabouts.core.context import Context
 from hereabouts.core.form import Form, leaf
 from hereabouts.core.place import Place
-from hereabouts.core.predicates import PLACES, type_of
+from hereabouts.core.predicates import PLACES
 from hereabouts.geo.kinds import KIND_WORDS
 from hereabouts.geo.names import name_key
 from hereabouts.geo.plurals import plural, singular
 from hereabouts.language import habits
 from hereabouts.language.grammar import read_rule
-from hereabouts.language.lexicon import expand
-from hereabouts.language.tidy import tidy
+from hereabouts.language.lexicon import expand, lexicon
+from hereabouts.language.sentence import Sentence
+from hereabouts.language.tidy import subject_of, tidy
 from hereabouts.language.time import find_times
 from hereabouts.language.triggers.names import Mention, is_area
 from hereabouts.learning.pairs import Outcome, Pair, outcome
 from hereabouts.search.evidence import Evidence
 
-Split = Literal["training", "held out"]
+Split = Literal["all", "training", "held out", "blind"]
+"""Which phrasings to draw. `blind` ones are those of `blind.toml`, which nothing was tuned on."""
 Said = tuple[str, Form]
 
 HELD_OUT_EVERY = 4
@@ -46,7 +48,8 @@ _COMMON_KINDS = (
     "atm",
     "shop",
 )
-_UNKNOWN = ("unknown_place", "unknown_name")
+_UNANSWERED = ("unknown_place", "unknown_name", "lacks", "says", "camera", "then")
+"""The drawn libraries have no answer to these, which still tells them from a description, for that has one."""
 
 
 class NotHereError(Exception):
@@ -62,13 +65,13 @@ class Lesson:
 
 
 @cache
-def _tables() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_name("questions.toml").read_text(encoding="utf-8"))
+def _tables(name: str = "questions.toml") -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 def lessons(world: World, seed: int, split: Split) -> Iterator[Lesson]:
-    """Endless questions about a world. Each held-out one has a phrasing that no training question has."""
-    rng = random.Random(seed)
+    """Endless questions about a world. In a split for testing, each has a phrasing that training never sees."""
+    rng, testing = random.Random(seed), split not in ("all", "training")
     while True:
         context = Context(NOW, world.spot(rng), rng.uniform(0, 360)) if rng.random() < 0.8 else Context(NOW)
         scope = world.searcher.open(context)
@@ -77,19 +80,25 @@ def lessons(world: World, seed: int, split: Split) -> Iterator[Lesson]:
             question, meaning = draw.say("question")
         except NotHereError:
             continue
-        if (tree := tidy(meaning, draw.evidence)) is None or (split == "held out" and not draw.is_new):
+        if (tree := tidy(meaning, draw.evidence)) is None or (testing and not draw.is_new):
             continue
-        usual = split == "held out" or rng.random() > OTHER_HABITS
+        by_town = any(part.predicate == "mention" and is_area(part.value.places[0]) for part in tree.walk())
+        if (
+            (draw.has_vague_kind or (by_town and subject_of(tree) == PLACES))
+            and Sentence(question, lexicon()).mood == "tells"
+            and "est " not in question
+        ):
+            continue  # "Fountains near me" and "cafes in Rome" ask for pictures, whatever they were meant as.
+        usual = testing or rng.random() > OTHER_HABITS
         chosen = {
             choice: options[0] if usual or isinstance(choice, Mention) else rng.choice(options)
             for choice, options in habits.choices(tree, draw.evidence).items()
         }
         form = habits.decide(tree, chosen)
         answer = outcome(form, scope)
-        answer = Outcome(answer.places) if type_of(form) == PLACES else answer
         # An empty answer shows little, as most wrong readings give it too. Keep those where saying so is the point.
-        declined = draw.is_unmet or any(part.predicate in _UNKNOWN for part in form.walk())
-        if answer not in (Outcome(), Outcome(value=0)) or (declined and split == "training"):
+        declined = draw.is_unmet or any(part.predicate in _UNANSWERED for part in form.walk())
+        if answer not in (Outcome(), Outcome(value=0)) or (declined and not testing):
             yield Lesson(Pair(_as_typed(question, rng, draw.needs_capitals), context, answer, is_whole=True), form)
 
 
@@ -112,7 +121,7 @@ class _Draw:
 
     def __init__(self, world: World, evidence: Evidence, rng: random.Random, split: Split) -> None:
         self.world, self.evidence, self.rng, self.split = world, evidence, rng, split
-        self.is_new = self.is_unmet = self.needs_capitals = False
+        self.is_new = self.is_unmet = self.needs_capitals = self.has_vague_kind = False
 
     def say(self, slot: str) -> Said:
         """Words for a slot, and their meaning."""
@@ -121,12 +130,7 @@ class _Draw:
         lines = _tables()[slot]
         weights = [int(found[1]) if (found := re.match(r"(\d+):", line)) else 1 for line in lines]
         line = self.rng.choices(list(lines), weights)[0]
-        phrasings = [
-            (held, phrasing)
-            for number, phrasing in enumerate(lines[line], 1)
-            if not (held := number % HELD_OUT_EVERY == 0) or self.split == "held out"
-        ]
-        held, phrasing = self.rng.choices(phrasings, [3 if held else 1 for held, _ in phrasings])[0]
+        held, phrasing = self._phrasing(slot, line)
         self.is_new |= held
         phrasing = self.rng.choice(list(expand(phrasing)))
         said = {name: self.say(name) for name in _SLOT.findall(phrasing)}
@@ -135,18 +139,29 @@ class _Draw:
         form = rule.fill([said[min(hole.accepts)][1] for hole in rule.holes])
         return _SLOT.sub(lambda found: said[found[1]][0], phrasing), form
 
+    def _phrasing(self, slot: str, line: str) -> tuple[bool, str]:
+        """One way to say a form, and whether it is kept from training."""
+        own = _tables()[slot][line]
+        if self.split == "blind":
+            blind = _tables("blind.toml").get(slot, {}).get(line, [])
+            return bool(blind), self.rng.choice(blind or own)
+        numbered = [(number % HELD_OUT_EVERY == 0, phrasing) for number, phrasing in enumerate(own, 1)]
+        often = {"all": 1, "training": 0, "held out": 3}[self.split]
+        return self.rng.choices(numbered, [often if held else 1 for held, _ in numbered])[0]
+
     def _words(self, name: str) -> str:
         pattern = self.rng.choice(list(expand(self.rng.choice(word_lists()[name]))))
         return _SLOT.sub(lambda found: self._words(found[1]), pattern)
 
     def _from_world(self, slot: str) -> Said:
         makers: dict[tuple[str, ...], Callable[[str], Said]] = {
-            ("thing", "things", "others", "scene", "foreign", "doing", "sport", "quoted"): self._description,
+            ("thing", "things", "others", "scene", "foreign", "doing"): self._description,
+            ("sport", "weather", "quoted", "said", "venues"): self._description,
             ("time", "when", "year", "later"): self._time,
             ("name", "other", "such", "street", "area", "name_in_area", "name_with_kind"): self._name,
-            ("kind", "kinds", "anykinds", "one", "landmark", "activity"): self._kind,
+            ("kind", "kinds", "anykinds", "one", "landmark", "landmarks", "activity"): self._kind,
             ("town", "pictured", "qualified"): self._town,
-            ("person", "friend", "stranger", "unknown", "folder", "file", "tag"): self._record,
+            ("person", "friend", "stranger", "unknown", "folder", "file", "filename", "tag"): self._record,
             ("distance", "far", "number", "facing"): self._quantity,
         }
         maker = next((maker for slots, maker in makers.items() if slot in slots), None)
@@ -205,6 +220,11 @@ class _Draw:
             text, _, words = self._words(slot).partition(" = ")
         elif slot == "landmark":
             text = words = self._words("venue")
+        elif slot == "landmarks" and self.world.mapped:
+            words = rng.choice(_COMMON_KINDS)
+            text = rng.choice([words, plural(words)])
+        elif slot == "landmarks":
+            raise NotHereError
         elif slot == "anykinds":
             text = words = rng.choice(sorted(kind for kind in set(KIND_WORDS.values()) if kind in KIND_WORDS))
         else:
@@ -215,10 +235,13 @@ class _Draw:
                 else rng.choice(sorted(p.kind for p in nearby if p.kind != "entrance"))
             )
             synonyms = [words for words, meant in KIND_WORDS.items() if meant == kind and singular(words) == words]
-            text = words = rng.choice(synonyms) if synonyms and rng.random() < 0.25 else kind
+            text = words = rng.choice(synonyms) if synonyms and slot != "one" and rng.random() < 0.25 else kind
         if words not in KIND_WORDS or (slot == "one" and not self.evidence.has_kind(KIND_WORDS[words])):
             raise NotHereError
         self.is_unmet |= not self.evidence.has_kind(KIND_WORDS[words])
+        landmark = singular(words).rpartition(" ")[2] in lexicon().landmarks
+        general = words in ("building", "shop", "street") and self.world.mapped
+        self.has_vague_kind |= slot != "one" and not (landmark or general)
         predicate = "the_kind" if slot in ("one", "landmark") else "kind"
         return plural(text) if slot.endswith("kinds") else text, leaf(predicate, KIND_WORDS[words])
 
@@ -234,7 +257,12 @@ class _Draw:
             ), self._named(text, True)
         if not self.world.pictured:
             raise NotHereError
-        town = rng.choice(self.world.pictured)
+        if slot == "qualified" and rng.random() < 0.6:
+            text = self.world.lesser_namesake
+            return rng.choice([text, text.replace(",", ""), text.replace(",", " in")]), leaf(
+                "mention", Mention(text, self.world.pictured[-1:])
+            )
+        town = rng.choice(self.world.pictured[:-1])
         land = str(town.address).rpartition(", ")[2]
         if slot == "qualified":
             return f"{town.name}, {land}", self._named(str(town.name), True)
@@ -255,6 +283,7 @@ class _Draw:
             "unknown": "unknown_place",
             "folder": "in_folder",
             "file": "file_named",
+            "filename": "file_named",
             "tag": "tagged",
         }
         return text, leaf(predicate[slot], text.removeprefix("the "))

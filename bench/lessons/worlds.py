@@ -97,6 +97,8 @@ class World:
     dated: bool
     area: str
     pictured: tuple[Place, ...]
+    lesser_namesake: str
+    """How people tell the last pictured town from the larger one of its name, which is pictured too."""
     people: tuple[str, ...]
 
     def spot(self, rng: random.Random) -> LatLon:
@@ -109,6 +111,10 @@ def build_world(folder: Path, seed: int, *, mapped: bool = True, dated: bool = T
     """Makes a library in `folder`. One that is not `dated` is like a folder of downloads: no times and no positions."""
     rng, lists = random.Random(seed), word_lists()
     towns = [gazetteer().named([key])[key][0].place for key in map(name_key, rng.sample(lists["towns"], 12))]
+    lesser = rng.choice(lists["namesakes"])
+    name, land = (gazetteer().named([key])[key] for key in map(name_key, lesser.split(", ")))
+    namesake = next(each.place for each in name if any(gazetteer().within(each.place, big.place) for big in land))
+    towns += [name[0].place, namesake]
     centre = (towns[0].lat + rng.uniform(-0.01, 0.01), towns[0].lon + rng.uniform(-0.01, 0.01))
     catalog = Catalog(folder / "library")
     world = World(
@@ -118,6 +124,7 @@ def build_world(folder: Path, seed: int, *, mapped: bool = True, dated: bool = T
         dated,
         rng.choice(lists["area_names"]),
         tuple(towns) if dated else (),
+        lesser,
         tuple(rng.sample(lists["person"], 4)) if dated else (),
     )
     if mapped:

@@ -64,7 +64,7 @@ def decide(form: Form, chosen: Mapping[Choice, Option]) -> Form:
     if not form.args:
         return form
     choice = REACH if form.predicate == "near" else FRAME if _is_framed(form) else None
-    value = chosen[choice].value if choice in chosen else form.value
+    value = chosen[choice].value if choice and choice in chosen else form.value
     return Form(form.predicate, tuple(decide(arg, chosen) for arg in form.args), value)
 
 

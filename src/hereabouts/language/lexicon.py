@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from hereabouts.language.grammar import Grammar, Rule, read_rule
 
-_CHOICE = re.compile(r"[(\[]([^()\[\]]*)([)\]])")
+_CHOICE = re.compile(r"[(\[]([^()\[\]]*)([)\]])")  # An innermost one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,8 @@ def lexicon() -> Lexicon:
     words = data["relations"] | data["words"]
     for degrees, point in data["points"].items():
         for line, patterns in data["compass"].items():
-            words[line.format(degrees=degrees)] = [pattern.format(point=point) for pattern in patterns]
+            rule = line.format(degrees=degrees, opposite=(int(degrees) + 180) % 360)
+            words.setdefault(rule, []).extend(pattern.format(point=point) for pattern in patterns)
 
     made = {line.split()[0] for line in (*words, *data["traces"])} | {"distance", "number"}
     categories = {name: frozenset([name]) for name in made}

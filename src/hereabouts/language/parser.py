@@ -17,9 +17,10 @@ from hereabouts.language.sentence import Sentence
 from hereabouts.language.tidy import NARROWING, subject_of, tidy
 from hereabouts.language.triggers import find_triggers
 from hereabouts.language.triggers.guesses import COINING, Coined, coined_words, guessed_words
+from hereabouts.language.triggers.names import is_area
 from hereabouts.language.world import World
 
-ASKING = Beam(per_span=10, per_category=2, trees=5)
+ASKING = Beam(per_span=20, per_category=4, trees=10)
 LEARNING = Beam(per_span=40, per_category=5, trees=24)
 """Wider, because weights that are still poor must not lose the right tree."""
 GUESSING = Beam(per_span=60, per_category=10, trees=24)
@@ -40,6 +41,8 @@ class Reading:
     """The form before its habits were chosen. Readings that share it differ only in those."""
     ignored: tuple[str, ...]
     """The stretches of words, other than function words, that it makes no use of."""
+    skipped: int
+    """How many words of any sort it makes no use of."""
     probability: float = 0.0
 
 
@@ -74,11 +77,17 @@ class Parser:
         return self._parse(question, world, beam, self._coined, VARIED_TREES)
 
     def guess(self, parse: Parse, world: World, *, varied: bool = False) -> list[Reading]:
-        """More readings, in which a word that the lexicon lacks is a relation. Only learning has a use for them."""
+        """For each relation that a word outside the lexicon may mean, the best tree. Only learning uses these."""
         if not (guessed := guessed_words(parse.sentence, parse.triggers)):
             return []
         readings = self._parse(parse.sentence.text, world, GUESSING, guessed, GUESSING.trees * varied).readings
-        return [reading for reading in readings if any(feature.startswith(COINING) for feature in reading.features)]
+        trees: dict[frozenset[str], Form] = {}
+        return [
+            reading
+            for reading in readings
+            if (words := frozenset(name for name in reading.features if name.startswith(COINING)))
+            and trees.setdefault(words, reading.tree) == reading.tree
+        ]
 
     def likeliest(self, options: list[habits.Option]) -> habits.Option:
         """The option that these weights favour; of equals, the first."""
@@ -115,11 +124,15 @@ class Parser:
         )
 
     def _finished(self, tree: Tree, sentence: Sentence, world: World) -> Tree | None:
-        """The tree tidied, and charged for the words it leaves out in the light of what it asks for."""
+        """The tree tidied, and with the features that depend on whether it asks for moments or for places."""
         if (form := tidy(tree.form, world)) is None:
             return None
         left_out = [sentence.roles[position] for position in tree.skipped if not sentence.is_function_word(position)]
+        if "#quoted" in left_out:
+            return None
         features = [f"{name} ignored, asking for {subject_of(form)}" for role in left_out for name in (role, "a word")]
+        if any(part.predicate == "mention" and is_area(part.value.places[0]) for part in form.walk()):
+            features.append(f"asking for {subject_of(form)} by a town, {sentence.mood}")
         tree.features.update(features)
         return tree._replace(form=form, score=tree.score + self._chart.score(features))
 
@@ -137,7 +150,12 @@ class Parser:
             counts = tree.features.copy()
             counts.update(features)
             yield Reading(
-                habits.decide(tree.form, chosen), tree.score + self._chart.score(features), counts, tree.form, ignored
+                habits.decide(tree.form, chosen),
+                tree.score + self._chart.score(features),
+                counts,
+                tree.form,
+                ignored,
+                len(tree.skipped),
             )
 
 

@@ -128,6 +128,10 @@ class Sentence:
         capitals = any(self.is_capitalised(position) for position in range(start, end))
         return f"{'everyday' if everyday else 'rare'}-{'capitals' if capitals else 'lower'}"
 
+    def is_in_a_description(self, start: int, end: int) -> bool:
+        """Whether a span is one word among others of a noun phrase: "turkey dinner", "a red rose"."""
+        return self.role(start - 1) in ("a", "an", "#word") or self.role(end) in ("#word", "#kind")
+
     def surroundings(self, name: str, start: int, end: int) -> tuple[str, str]:
         """Features for the words on either side of a span."""
         return f"{name} after {self.role_before(start)}", f"{name} before {self.role(end)}"

@@ -25,8 +25,19 @@ def tidy(form: Form, world: World) -> Form | None:
     args = [tidied for arg in form.args if (tidied := tidy(arg, world)) is not None]
     if len(args) < len(form.args):
         return None
+    if form.predicate == "namesakes" and args[0].predicate == "mention":
+        each = [leaf("mention", replace(args[0].value, places=(place,))) for place in args[0].value.places]
+        return node("or", *each) if len(each) > 1 else args[0]
+    if form.predicate == "namesakes":
+        return args[0]
+    if form.predicate == "says":
+        return _said(args[0])
     if form.predicate in NARROWING:
-        return _narrowed(form.predicate, *args, world=world)
+        return _narrowed(form.predicate, args[0], args[1], world)
+    if form.predicate in (*_ORDERS, "last_time", "first_time") and args[0].predicate in _ORDERS:
+        if (form.predicate, args[0].predicate) == ("last_time", "oldest"):
+            form = form._replace(predicate="first_time")  # "When did I see snow first?"
+        args = list(args[0].args)
     if form.predicate in ("and", "or"):
         args = [part for arg in args for part in (arg.args if arg.predicate == form.predicate else (arg,))]
     return _conjunction(args) if form.predicate == "and" else Form(form.predicate, tuple(args), form.value)
@@ -38,6 +49,12 @@ def subject_of(form: Form) -> str:
         return PLACES
     result = SIGNATURES[form.predicate][1]
     return result if result in (MOMENTS, PLACES) and form.predicate != "where" else subject_of(form.args[0])
+
+
+def _said(description: Form) -> Form:
+    """The words after "says" were parsed as a description, but are to be heard."""
+    heard = [leaf("says", part.value.strip('"“”')) for part in description.walk() if part.predicate == "looks_like"]
+    return heard[0] if len(heard) == 1 else node("or", *heard)
 
 
 def _narrowed(predicate: str, first: Form, second: Form, world: World) -> Form | None:
@@ -73,7 +90,7 @@ def _conjunction(args: list[Form]) -> Form:
     looks = [arg.value for arg in args if arg.predicate == "looks_like"]
     parts = sorted({arg for arg in args if arg.predicate != "looks_like" and arg not in _ANY}, key=str)
     if looks:
-        parts.insert(0, leaf("looks_like", " ".join(looks)))
+        parts.insert(0, leaf("looks_like", ", ".join(looks)))
     return node("and", *parts) if len(parts) > 1 else (parts or args)[0]
 
 

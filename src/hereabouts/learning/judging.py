@@ -4,6 +4,7 @@ A judgment is a training pair whose trees are the one reading with each habit ch
 habits' weights may move. So no judgment can bend how the words themselves are read, and a wrong one is outvoted.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -104,11 +105,11 @@ def _beam(judgment: Judgment, shared: Parser, scope: Scope) -> list[Candidate]:
     for reading in readings:
         approval = _approval(judgment, reading, scope)
         features = {name: count for name, count in reading.features.items() if name.startswith(_PERSONAL)}
-        beam.append(
-            Candidate(
-                features, approval if judgment.right else 1 - approval, reading.score - best_of_tree[reading.tree]
-            )
-        )
+        prior = reading.score - best_of_tree[reading.tree]
+        if any(name.startswith(COINING) for name in features):
+            # Of two relations that both fit, a new word more likely means the one that gives fewer places.
+            prior -= math.log(max(len(denote(reading.form, scope).places), 1))
+        beam.append(Candidate(features, approval if judgment.right else 1 - approval, prior))
     return beam
 
 

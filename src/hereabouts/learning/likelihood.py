@@ -61,7 +61,7 @@ def fit(beams: Iterable[Sequence[Candidate]], l2: float, start: Weights | None =
         return log_all - log_right + l2 / 2 * float(weights @ weights), matrix.T @ (expected - deserved) + l2 * weights
 
     initial = np.array([(start or {}).get(name, 0.0) for name in columns])
-    best = minimize(loss, initial, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
+    best = minimize(loss, initial, jac=True, method="L-BFGS-B", options={"maxiter": 300}).x
     return {
         name: round(float(best[column]), 3)
         for name, column in sorted(columns.items())

@@ -40,7 +40,7 @@ def outcome(form: Form, scope: Scope, wanted: Outcome | None = None) -> Outcome:
         return Outcome(value=denotation.value)
     everything = wanted is None or wanted == Outcome()
     places = denotation.places if everything or (wanted and wanted.places) else ()
-    rows = denotation.rows if everything or (wanted and wanted.moments) else []
+    rows = denotation.rows if everything or (wanted and wanted.moments) else scope.everything[:0]
     return Outcome(tuple(place.id for place in places), tuple(scope.snapshot.key[rows].tolist()))
 
 

@@ -5,7 +5,7 @@ from hereabouts.core.lessons import Learned
 from hereabouts.language import habits
 from hereabouts.language.grammar import Weights
 from hereabouts.language.lexicon import lexicon
-from hereabouts.language.triggers.guesses import TRUSTED_WEIGHT, coined_words, coining
+from hereabouts.language.triggers.guesses import TRUSTED_WEIGHT, coined_words
 from hereabouts.learning.parsers import Parsers
 from hereabouts.search.evidence import Evidence
 from hereabouts.store.judgments import count_judgments
@@ -13,10 +13,8 @@ from hereabouts.store.judgments import count_judgments
 
 def new_words(weights: Weights) -> dict[str, str]:
     """Each learned word, with its likeliest relation."""
-    return {
-        phrase: max(rules, key=lambda rule: weights[coining(phrase, rule)]).template.predicate.replace("_", " ")
-        for phrase, rules in coined_words(weights, lexicon()).items()
-    }
+    coined = coined_words(weights, lexicon())
+    return {phrase: rule.template.predicate.replace("_", " ") for phrase, (rule,) in coined.items()}
 
 
 def learned(parsers: Parsers, context: Context) -> Learned:

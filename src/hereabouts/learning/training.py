@@ -12,20 +12,24 @@ from hereabouts.core.progress import Progress, silent
 from hereabouts.language.grammar import Weights, added
 from hereabouts.language.lexicon import Lexicon
 from hereabouts.language.parser import LEARNING, Parser
-from hereabouts.learning.likelihood import Candidate, learn
+from hereabouts.language.triggers.guesses import COINING, TRUSTED_WEIGHT
+from hereabouts.learning.likelihood import Candidate, fit, learn
 from hereabouts.learning.pair_files import read_pairs
 from hereabouts.learning.pairs import Outcome, Pair, credit, outcome, satisfies
 from hereabouts.learning.parsers import Parsers
 from hereabouts.learning.summary import new_words
 from hereabouts.search.evidence import Evidence
+from hereabouts.search.scope import Scope
 from hereabouts.search.searcher import Searcher
 from hereabouts.store.judgments import put_training
 
-ROUNDS = 4
-L2 = 0.1
+ROUNDS = 3
+L2 = 0.4
 """The penalty on weights. More keeps rare features small; less fits the pairs at hand more closely."""
 MARGIN = 3.0
 """A wrong tree must lose by this much for each phrase that it ignores, as that is the worst way to be wrong."""
+PER_NODE, PER_SKIPPED_WORD = 0.8, 0.2
+"""What is left of a right tree's credit for each. Of trees with one answer, the plainest that uses the words wins."""
 HELD_OUT_SHARE = 0.25
 FEWEST_QUESTIONS = 4
 """With fewer, none could be held out to check the result on."""
@@ -44,18 +48,42 @@ class Exercise:
         scope = self._searcher.open(self.pair.context)
         return outcome(parser.parse(self.pair.question, Evidence(scope)).readings[0].form, scope, self.pair.answer)
 
-    def candidates(self, parser: Parser, learned: Weights, guess: bool) -> Iterator[Candidate]:
+    def candidates(self, parser: Parser, learned: Weights) -> Iterator[Candidate]:
         """The parser's beam with each tree's credit. `learned` is the part of its weights that is being fitted."""
         scope = self._searcher.open(self.pair.context)
-        world = Evidence(scope)
-        parse = parser.parse(self.pair.question, world, LEARNING)
-        for reading in (*parse.readings, *(parser.guess(parse, world) if guess else ())):
-            if (earned := self._credits.get(reading.form)) is None:
-                found = outcome(reading.form, scope, self.pair.answer)
-                earned = self._credits[reading.form] = credit(found, self.pair)
+        for reading in parser.parse(self.pair.question, Evidence(scope), LEARNING).readings:
+            earned = self._credit(reading.form, scope)
             fitted = sum(learned.get(feature, 0.0) * count for feature, count in reading.features.items())
-            margin = MARGIN * len(reading.ignored) if earned == 0 else 0.0
+            margin = 0.0 if earned else MARGIN * len(reading.ignored)
+            earned *= PER_NODE ** len(list(reading.form.walk())) * PER_SKIPPED_WORD**reading.skipped
             yield Candidate(reading.features, earned, reading.score - fitted + margin)
+
+    def guesses(self, parser: Parser) -> list[Candidate]:
+        """The parser's own reading, against one for each relation that an unknown word may mean.
+
+        A guess earns credit only by doing better, and its one feature is the word, which so takes all of it.
+        """
+        scope = self._searcher.open(self.pair.context)
+        world = Evidence(scope)
+        parse = parser.parse(self.pair.question, world)
+        known = self._credit(parse.readings[0].form, scope)
+        beam = [Candidate({}, known)]
+        for reading in parser.guess(parse, world):
+            earned = self._credit(reading.form, scope) if known < 1 else 0.0
+            word = {name: count for name, count in reading.features.items() if name.startswith(COINING)}
+            beam.append(Candidate(word, earned if earned > known else 0.0))
+        return beam
+
+    def _credit(self, form: Form, scope: Scope) -> float:
+        if form not in self._credits:
+            self._credits[form] = credit(outcome(form, scope, self.pair.answer), self.pair)
+        return self._credits[form]
+
+
+def train_words(exercises: Sequence[Exercise], parser: Parser) -> Weights:
+    """Weights for the words outside the lexicon that turn out to mean a relation."""
+    weights = fit((exercise.guesses(parser) for exercise in exercises), L2)
+    return {feature: weight for feature, weight in weights.items() if weight >= TRUSTED_WEIGHT}
 
 
 def train_parser(
@@ -63,15 +91,14 @@ def train_parser(
     base: Weights,
     *,
     words: Lexicon | None = None,
-    guess: bool = False,
     rounds: int = ROUNDS,
     progress: Progress = silent,
-) -> dict[str, float]:
-    """What to add to `base` so that the parser gives these answers. With `guess` it may learn words for relations."""
+) -> Weights:
+    """What to add to `base` so that the parser gives these answers."""
 
     def proposer(learned: Weights) -> Callable[[Exercise], Iterator[Candidate]]:
         parser = Parser(added(base, learned), words)
-        return lambda exercise: exercise.candidates(parser, learned, guess)
+        return lambda exercise: exercise.candidates(parser, learned)
 
     return learn(exercises, proposer, rounds=rounds, l2=L2, progress=progress)
 
@@ -94,7 +121,8 @@ def train(path: Path, parsers: Parsers, asker: Context, progress: Progress = sil
         return sum(satisfies(each.outcome(parser), each.pair) for each in held_out) / len(held_out)
 
     old = parsers.shared()
-    change = train_parser(practice, old.weights, guess=True, progress=progress)
+    coined = train_words(practice, old)
+    change = added(coined, train_parser(practice, added(old.weights, coined), progress=progress))
     before, after = accuracy(old), accuracy(Parser(added(old.weights, change)))
     if kept := after >= before:
         put_training(parsers.catalog, change, len(practice))

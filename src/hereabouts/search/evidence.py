@@ -1,7 +1,7 @@
 """The world as the parser sees it: what the asker's library, maps and gazetteer say about some words."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -134,15 +134,14 @@ class Evidence:
         library = self._library
         if not len(library.lat):
             return False
-        if (pictured := library.pictured.get(place)) is None:
+        if place not in library.pictured:
             if place.source == "gazetteer":
-                pictured = self.scope.gazetteer.contains(
-                    place, library.lat, library.lon, library.region, library.country
-                ).any()
+                spots = library.lat, library.lon, library.region, library.country
+                library.pictured[place] = bool(self.scope.gazetteer.contains(place, *spots).any())
             else:
-                pictured = len(Circle(place.lat, place.lon, PICTURED_M + place.radius_m).rows(library.lat, library.lon))
-            pictured = library.pictured[place] = bool(pictured)
-        return pictured
+                near = Circle(place.lat, place.lon, PICTURED_M + place.radius_m)
+                library.pictured[place] = len(near.rows(library.lat, library.lon)) > 0
+        return library.pictured[place]
 
     def is_tagged(self, text: str) -> bool:
         """Whether a caption or keyword has these words."""
@@ -155,26 +154,21 @@ class Evidence:
         return bool(distances_m(bigger, [place])[0] <= ADJOINING_M)
 
     def _ranked(self, mapped: list[NameMatch], listed: list[NameMatch]) -> list[NameMatch]:
-        if mapped and listed:
-            # A town is one place. Its boundary on a map stands for it; the bare dot of its name does not.
-            mapped = [
-                match
-                for match in mapped
-                if match.place.outline or not is_area(match.place) or not self._twin(match, listed)
-            ]
-            listed = [
-                match for match in listed if not self._twin(match, (each for each in mapped if is_area(each.place)))
-            ]
-        matches = mapped + listed
+        # A town is one place. Its boundary on a map stands for it; the bare dot of its name does not.
+        listed, matches = list(listed), []
+        for match in mapped:
+            twin = next((town for town in listed if is_area(match.place) and _is_close(match.place, town.place)), None)
+            if twin is None:
+                matches.append(match)
+            elif match.place.outline:
+                listed.remove(twin)
+                matches.append(NameMatch(match.place, twin.how))
+        matches += listed
         if len(matches) > 1:
             matches.sort(
                 key=lambda match: (match.place.source != "own", _EXACTNESS[match.how], self._unlikeliness(match.place))
             )
         return matches
-
-    def _twin(self, match: NameMatch, others: Iterable[NameMatch]) -> bool:
-        place = match.place
-        return any(distance_m(place.lat, place.lon, other.place.lat, other.place.lon) < LOCAL_M for other in others)
 
     def _unlikeliness(self, place: Place) -> tuple[float, bool]:
         """Orders namesakes: the nearest to the asker, then those with pictures; otherwise as they came."""
@@ -182,3 +176,7 @@ class Evidence:
         if self.context.at and place.source != "gazetteer":
             away_m = float(distance_m(*self.context.at, place.lat, place.lon))
         return away_m if away_m < LOCAL_M else math.inf, not self.is_pictured(place)
+
+
+def _is_close(one: Place, other: Place) -> bool:
+    return bool(distance_m(one.lat, one.lon, other.lat, other.lon) < LOCAL_M)

@@ -19,5 +19,19 @@ def find_triggers(sentence: Sentence, world: World, coined: Coined) -> list[Trig
     found += entries.usable(sentence, listed, found)
     for quote in quoted:
         found = [trigger for trigger in found if trigger.end <= quote.start or trigger.start >= quote.end]
-    found += quoted
+    found = [_in_context(trigger, found) for trigger in found] + quoted
     return found + descriptions.find(sentence, world, found, quoted)
+
+
+def _in_context(trigger: Trigger, others: list[Trigger]) -> Trigger:
+    """Adds features for the longer triggers that this one is only a part of."""
+    start, end = trigger.start, trigger.end
+    covers = {
+        other.rule.category
+        for other in others
+        if other.start <= start and end <= other.end and other.end - other.start > end - start
+    }
+    if not covers:
+        return trigger
+    features = (f"{trigger.rule.category} inside {category}" for category in sorted(covers))
+    return trigger._replace(features=(*trigger.features, "inside a longer trigger", *features))

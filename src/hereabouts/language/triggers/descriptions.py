@@ -13,6 +13,9 @@ MOST_INNER_TRIGGERS = 6
 """A description in mid-question reaches past at most this many other triggers, so long questions stay cheap."""
 
 _QUOTED = re.compile(r'"[^"]+"|“[^”]+”')
+_COUNTING = frozenset(
+    ("one", "two", "three", "four", "five", "ten", "twenty", "second", "third", "few", "times", "days")
+)
 _LENGTHS = ("1", "2", "3-4", "3-4", "5-7", "5-7", "5-7", "8+")
 
 
@@ -28,14 +31,36 @@ def find(sentence: Sentence, world: World, others: Sequence[Trigger], quotes: Se
     """The stretches between other triggers, and across them, without the function words at either end."""
     starts = sorted({_first_word(sentence, start) for start in (0, *(other.end for other in others))})
     ends = sorted({_last_word(sentence, end) for end in (sentence.size, *(other.start for other in others))})
+    telling = [_describes(sentence, position) for position in range(sentence.size)]
+    ends = [end for end in ends if not _ends_in_a_relation(sentence, end)]
     triggers = []
     for start in starts:
-        later = [end for end in ends if end > start and not all(map(sentence.is_function_word, range(start, end)))]
+        later = [end for end in ends if end > start and any(telling[start:end])]
         for end in later if start == starts[0] else {*later[:MOST_INNER_TRIGGERS], *later[-1:]}:
             whole = start == 0 and end == ends[-1] and sentence.mood == "tells"
-            if whole or not any(quote.start < end and start < quote.end for quote in quotes):
+            if not any(quote.start < edge < quote.end for quote in quotes for edge in (start, end)):
                 triggers.append(_description(sentence, world, start, sentence.size if whole else end))
     return triggers
+
+
+def _describes(sentence: Sentence, position: int) -> bool:
+    """A description needs one such word. Nothing looks like "5", "near here" or "in Rome"."""
+    word = sentence.lowers[position]
+    counts = (word.isdigit() and len(word) < 3) or word in _COUNTING or sentence.roles[position] == "#distance"
+    named = sentence.roles[position] == "#name" and _follows_a_relation(sentence, position)
+    return not (counts or named or sentence.roles[position] == "#listed" or sentence.is_function_word(position))
+
+
+def _follows_a_relation(sentence: Sentence, position: int) -> bool:
+    while sentence.role(position - 1) == "#name":
+        position -= 1
+    return sentence.role_before(position) in ("#listed", "in", "at", "from")
+
+
+def _ends_in_a_relation(sentence: Sentence, end: int) -> bool:
+    """ "Cranes behind" is no description when "the library" comes next."""
+    following = sentence.role(end + (sentence.role(end) in sentence.lexicon.articles))
+    return sentence.role(end - 1) == "#listed" and following in ("#kind", "#name")
 
 
 def _first_word(sentence: Sentence, start: int) -> int:
@@ -81,6 +106,7 @@ def _description(sentence: Sentence, world: World, start: int, end: int) -> Trig
         f"look {mood} ends {sentence.roles[end - 1]}",
         f"look {mood} after {sentence.role(start - 1)}",
         f"look before {sentence.role(end)}",
+        f"look {mood}, {'a kind' if '#kind' in sentence.roles else 'no kind'}, photos {'#photos' in sentence.roles}",
         f"look opening {sentence.roles[0]}",
     )
     # A long description is more often a whole sentence about a picture than a thing to be placed somewhere.

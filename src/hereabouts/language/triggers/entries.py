@@ -32,6 +32,14 @@ def find(sentence: Sentence, coined: Coined) -> list[Listed]:
             found += [Listed(start, end, rule, coining(phrase, rule)) for rule in coined.get(phrase, ())]
             if rules is None and (not coined or end - start >= LONGEST_COINAGE):
                 break
+    # "Left of" adds nothing to "on the left of".
+    found = [
+        part
+        for part in found
+        if not any(
+            w.rule is part.rule and w.start <= part.start and part.end <= w.end and w[:2] != part[:2] for w in found
+        )
+    ]
     for start, end, rule, _ in found:
         sentence.mark(start, end, "#photos" if rule.category == "shots" else "#listed")
     return found
@@ -45,17 +53,22 @@ def usable(sentence: Sentence, listed: Sequence[Listed], others: Sequence[Trigge
 
     def has_argument(end: int, rule: Rule) -> bool:
         hole = rule.holes[0]
-        if hole.from_left or "look" in hole.accepts:
+        if hole.from_left or "look" in hole.accepts or rule.category == "value":
             return True
         openings = hole.accepts & (_STARTS_A_PLACE | {"distance", "number", "wh"}) or starts.keys()
         return any(0 <= start - end <= _WORDS_TO_A_PLACE for category in openings for start in starts.get(category, ()))
 
     triggers = []
     for start, end, rule, feature in listed:
-        if not rule.holes or has_argument(end, rule):
+        if rule.category == "pick" and sentence.role(end) == "than":
+            continue
+        if rule.category == "shots" and sentence.role(start - 1) in ("i", "we"):
+            continue  # A verb: "what did I photograph?"
+        photographed = rule.category == "shots" and not sentence.lexicon.photographing.isdisjoint(
+            sentence.lowers[max(start - 3, 0) : start]
+        )
+        if (not rule.holes or has_argument(end, rule)) and not (photographed and sentence.mood == "tells"):
             before = sentence.role_before(start)
-            if start and sentence.lowers[start - 1] in sentence.lexicon.photographing:
-                before = "#photographing"
             features = (
                 feature,
                 f"{rule.label} {sentence.mood}",

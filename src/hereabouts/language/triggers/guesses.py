@@ -29,14 +29,14 @@ def coining(phrase: str, rule: Rule) -> str:
 
 
 def coined_words(weights: Weights, lexicon: Lexicon) -> Coined:
-    """The words that these weights give a relation to."""
+    """The words that these weights give a relation to, each with its likeliest."""
     rules = {rule.label: rule for rule in lexicon.relations}
+    trusted = [name for name, weight in weights.items() if weight >= TRUSTED_WEIGHT and name.startswith(COINING)]
     coined: dict[str, tuple[Rule, ...]] = {}
-    for feature, weight in weights.items():
-        if weight >= TRUSTED_WEIGHT and feature.startswith(COINING):
-            phrase, _, label = feature.removeprefix(COINING).rpartition(" : ")
-            if label in rules:
-                coined[phrase] = (*coined.get(phrase, ()), rules[label])
+    for feature in sorted(trusted, key=weights.__getitem__):
+        phrase, _, label = feature.removeprefix(COINING).rpartition(" : ")
+        if label in rules:
+            coined[phrase] = (rules[label],)
     return coined
 
 

@@ -1,45 +1,71 @@
 """Triggers for kinds of place in everyday words."""
 
+from collections.abc import Iterator
+
 from hereabouts.core.form import leaf
 from hereabouts.geo.kinds import KIND_WORDS, kind_in_own_words
 from hereabouts.geo.plurals import singular
 from hereabouts.language.grammar import Rule, Trigger
-from hereabouts.language.sentence import Sentence
+from hereabouts.language.sentence import EDGE, Sentence
 from hereabouts.language.world import World
 
 _LONGEST_KIND = 4
+_SEEKING = frozenset(("nearest", "closest", "farthest", "furthest", "somewhere", "anywhere"))
+_GENERAL = ("building", "shop", "street")
+_BEFORE_A_NAME = ("#listed", "of", "to", "from", "at", "on", "in", "does", "did", "is", "and", "than")
+_AFTER_A_NAME = (EDGE, "look", "looks", "looked")
 _DEFINITE = ("the", "this", "that", "our")
 
 
 def find(sentence: Sentence, world: World) -> list[Trigger]:
     """Every span that may be a kind ("cafes"), or one place called by its kind ("the library")."""
     triggers = []
-    for start in range(sentence.size):
-        for end in range(start + 1, min(start + _LONGEST_KIND, sentence.size) + 1):
-            if (kind := _kind(sentence, world, start, end)) is None:
-                continue
-            last = sentence.lowers[end - 1]
-            plural = singular(last) != last
-            article = sentence.role(start - 1)
-            article = "the" if article in _DEFINITE else "a" if article in ("a", "an") else "no-article"
-            landmark = not sentence.lexicon.landmarks.isdisjoint((singular(last), kind.rpartition(" ")[2]))
-            mapped = "no-map" if not world.has_map else "mapped" if world.has_kind(kind) else "unmapped"
-            sort = f"{'landmark' if landmark else 'scenery'} {mapped}"
-            form = f"{article} {'plural' if plural else 'singular'}"
+    # "Trams in Lisbon" asks for pictures. Only a question, or a word such as "nearest", looks for any kind at all.
+    seeking = sentence.mood == "asks" or not _SEEKING.isdisjoint(sentence.lowers)
+    for start, end, kind in _longest(sentence, world):
+        last = sentence.lowers[end - 1]
+        plural = singular(last) != last
+        article = sentence.role(start - 1)
+        article = "the" if article in _DEFINITE else "a" if article in ("a", "an") else "no-article"
+        landmark = not sentence.lexicon.landmarks.isdisjoint((singular(last), last))
+        mapped = "no-map" if not world.has_map else "mapped" if world.has_kind(kind) else "unmapped"
+        # "Bus" and "coffee" stand for kinds of place only in a question for the map.
+        loose = not landmark and singular(last) != kind.rpartition(" ")[2]
+        if not (landmark or seeking or (mapped == "mapped" and not loose)):
+            continue
+        sort = f"{'landmark' if landmark else 'loose' if loose else 'scenery'} {mapped}"
+        general = (f"kind {kind} {mapped} {sentence.mood}",) if kind in _GENERAL else ()
+        form = f"{article} {'plural' if plural else 'singular'}"
+        # "What does the cafe look like?" is about one cafe, unless more is said to pick it out.
+        is_one = article == "the" and not plural and mapped == "mapped" and sentence.role(end) in _AFTER_A_NAME
+        if not is_one or sentence.role(start - 2) == "#listed":
             triggers.append(
                 Trigger(
                     start,
                     end,
                     Rule("kind", "kind", leaf("kind", kind)),
-                    _features(sentence, "kind", sort, form, start, end),
+                    (*_features(sentence, "kind", sort, form, start, end), *general),
                 )
             )
-            if article != "a" and not plural:
-                rule = Rule(f"the {sort}", "name", leaf("the_kind", kind))
-                triggers.append(Trigger(start, end, rule, _features(sentence, "the", sort, form, start, end)))
+        if not plural and (
+            article == "the" or (article == "no-article" and not loose and sentence.role(start - 1) in _BEFORE_A_NAME)
+        ):
+            rule = Rule("the kind", "name", leaf("the_kind", kind))
+            triggers.append(Trigger(start, end, rule, _features(sentence, "the", sort, form, start, end)))
     for trigger in triggers:
         sentence.mark(trigger.start, trigger.end, "#kind")
     return triggers
+
+
+def _longest(sentence: Sentence, world: World) -> Iterator[tuple[int, int, str]]:
+    """From the left, the longest phrase at each point: a "town hall" is no town."""
+    start = 0
+    while start < sentence.size:
+        for end in range(min(start + _LONGEST_KIND, sentence.size), start, -1):
+            if (kind := _kind(sentence, world, start, end)) is not None:
+                yield start, end, kind
+                break
+        start = end
 
 
 def _kind(sentence: Sentence, world: World, start: int, end: int) -> str | None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from hereabouts.core.form import leaf
 from hereabouts.core.place import NameMatch, Place
+from hereabouts.geo.kinds import KIND_WORDS
 from hereabouts.geo.names import word_keys
+from hereabouts.language.dictionary import is_everyday
 from hereabouts.language.grammar import Rule, Trigger
 from hereabouts.language.sentence import Sentence
 from hereabouts.language.triggers.entries import Listed
@@ -46,10 +48,18 @@ def find(sentence: Sentence, world: World, others: Sequence[Trigger | Listed]) -
     triggers = [
         trigger for span, matches in _known(sentence, world) for trigger in _named(sentence, world, span, matches)
     ]
+    # The "Campus" of "campus bus stop" names nothing when the whole names a place on the map.
+    wholes = [trigger for trigger in triggers if trigger.rule.category == "name"]
+    triggers = [
+        part
+        for part in triggers
+        if not any(w.start <= part.start and part.end <= w.end and w[:2] != part[:2] for w in wholes)
+    ]
     covered = {(found.start, found.end) for found in (*triggers, *others) if found.rule.label != "unknown_name"}
     expected = set(_expected_names(sentence, others))
     for span in sorted(expected | set(sentence.proper_names() if world.has_map else ())):
-        if not any(start <= span[0] and span[1] <= end for start, end in covered):
+        last = max((at + 1 for at in range(*span) if sentence.shape(at, at + 1) != "everyday-lower"), default=span[1])
+        if not any(start <= span[0] and last <= end for start, end in covered):
             slips = _named(sentence, world, span, world.misspelt(sentence.written(*span)))
             triggers += slips or ([_unknown(sentence, world, span)] if span in expected else [])
     for start, end, *_ in triggers:
@@ -89,7 +99,9 @@ def _named(sentence: Sentence, world: World, span: tuple[int, int], matches: Seq
             continue
         best = namesakes[0]
         standing = _standing(best.place, world)
-        if shape == "everyday-lower" and standing in ("small", "known") and span[1] - span[0] == 1:
+        if _is_implausible(sentence, span, category, standing, world) or (
+            shape != "everyday-lower" and any(_outranks(match, best, world) for match in matches)
+        ):
             continue
         mention = Mention(sentence.written(*span), tuple(match.place for match in namesakes), best.how == "typo")
         features = (
@@ -107,6 +119,32 @@ def _named(sentence: Sentence, world: World, span: tuple[int, int], matches: Seq
         )
         triggers.append(Trigger(*span, Rule(category, category, leaf("mention", mention)), features))
     return triggers
+
+
+def _is_implausible(sentence: Sentence, span: tuple[int, int], category: str, standing: str, world: World) -> bool:
+    """Whether words that happen to be a name are plainly not used as one."""
+    start, end = span
+    if sentence.shape(start, end) != "everyday-lower":
+        # The "Tower" of "BT Tower" is not the village.
+        joined = start > 0 and sentence.is_capitalised(start - 1) and "," not in sentence.written(start - 1, start + 1)
+        return joined and standing == "small"
+    if sentence.role(start - 1) in ("a", "an"):
+        return True
+    if end - start > 1:
+        return False
+    if category == "town":
+        return standing in ("small", "known") or sentence.is_in_a_description(start, end)
+    kind = KIND_WORDS.get(sentence.lowers[start])
+    return standing != "own" and kind is not None and world.has_kind(kind) and sentence.role(end) != "#kind"
+
+
+def _outranks(area: NameMatch, other: NameMatch, world: World) -> bool:
+    """ "Edinburgh" is the city: it is neither short for the airport nor the name of a gift shop there."""
+    if area.how != "name" or not is_area(area.place) or other.place.source == "own":
+        return False
+    if is_area(other.place):
+        return other.how == "part"
+    return world.lies_in(other.place, area.place) or (other.how == "part" and world.is_pictured(area.place))
 
 
 def _standing(place: Place, world: World) -> str:
@@ -140,7 +178,7 @@ def _end_of_name(sentence: Sentence, start: int) -> int:
         if position > start and "," in sentence.written(position - 1, position + 1):
             break
         like_the_first = (sentence.is_capitalised(position) or lower[0].isdigit()) if capitals else role == "#word"
-        if role == "#kind" or (like_the_first and role != "#time"):
+        if role == "#kind" or (role == "#word" and not is_everyday(lower)) or (like_the_first and role != "#time"):
             end = position + 1
         elif not (capitals and lower in _INSIDE_A_NAME):
             break

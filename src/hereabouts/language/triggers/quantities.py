@@ -29,11 +29,14 @@ _METRES = {
     **dict.fromkeys(("mi", "mile"), 1609.344),
     **dict.fromkeys(("yd", "yard"), 0.9144),
     **dict.fromkeys(("ft", "foot", "feet"), 0.3048),
+    **dict.fromkeys(("minute", "min"), 80.0),
 }
 _DIGITS = r"\d{1,3}(?:,\d{3})+|\d{1,9}(?:[.,]\d{1,6})?"
 _SPELT = "|".join(_NUMBERS)
 _AMOUNT = rf"(?P<digits>{_DIGITS})|(?P<words>(?:(?:{_SPELT})(?: of)?[ -]){{1,3}})"
-_DISTANCE = re.compile(rf"\b(?:{_AMOUNT})[ -]?(?P<unit>{'|'.join(_METRES)})s?\b", re.IGNORECASE | re.ASCII)
+_DISTANCE = re.compile(
+    rf"\b(?:{_AMOUNT})[ -]?(?P<unit>{'|'.join(_METRES)})s?\b(?P<walk>['’]? (?:walk|on foot))?", re.IGNORECASE | re.ASCII
+)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 
 
@@ -52,6 +55,8 @@ def find(sentence: Sentence, listed: Sequence[Listed]) -> list[Trigger]:
     """Distances anywhere, and numbers where a phrase such as "more than" asks for one."""
     triggers = []
     for found in _DISTANCE.finditer(sentence.text):
+        if found["unit"].lower().startswith("min") and not found["walk"]:
+            continue
         if (span := sentence.span_of(*found.span())) and (found["digits"] or "").count(",") < 2:
             metres = _amount(found["digits"], found["words"]) * _METRES[found["unit"].lower()]
             triggers.append(Trigger(*span, Rule("distance", "distance", leaf("distance", metres))))

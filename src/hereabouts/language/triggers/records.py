@@ -55,15 +55,28 @@ def _fields(sentence: Sentence, world: World) -> Iterator[Trigger]:
             spans += [
                 (start, position, start, position + 1) for start in range(max(position - _LONGEST_NAME, 0), position)
             ]
-        for first, last, start, end in spans:
-            text = sentence.written(first, last)
-            known = name_key(text) in world.folders if predicate == "in_folder" else world.is_tagged(text)
-            if known or not any(map(sentence.is_function_word, range(first, last))):
-                name = f"{predicate} {word} {'first' if start < first else 'last'}"
-                features = (name, f"{predicate} known {known}", *sentence.surroundings(predicate, start, end))
-                yield Trigger(
-                    start, end, _condition(predicate, text), (*features, f"{word} after {sentence.role(start - 1)}")
-                )
+        spans = [span for span in spans if sentence.keys[span[0]]]
+        known = [span for span in spans if _is_known(predicate, sentence.written(*span[:2]), world)]
+        plain = [
+            span
+            for span in spans
+            if all(role in ("#word", "#time", "#photos") for role in sentence.roles[span[0] : span[1]])
+        ]
+        for first, last, start, end in known or plain:
+            sentence.mark(position, position + 1, "#field" if known else "#word")
+            features = (
+                f"{predicate} {word} {'first' if start < first else 'last'}",
+                f"{predicate} known {bool(known)}",
+                f"{word} after {sentence.role(start - 1)}",
+                *sentence.surroundings(predicate, start, end),
+            )
+            yield Trigger(start, end, _condition(predicate, sentence.written(first, last)), features)
+
+
+def _is_known(predicate: str, text: str, world: World) -> bool:
+    return (
+        name_key(text) in world.folders if predicate == "in_folder" else predicate == "tagged" and world.is_tagged(text)
+    )
 
 
 def _known(sentence: Sentence, world: World) -> Iterator[Trigger]:
@@ -85,6 +98,9 @@ def _known(sentence: Sentence, world: World) -> Iterator[Trigger]:
             ):
                 if name and (label == "person" or _is_own_folder(sentence, start, end)):
                     shape = f"{label} {sentence.shape(start, end)}"
+                    common = shape.endswith("everyday-lower") and sentence.words[start].text.islower()
+                    if common and sentence.is_in_a_description(start, end):
+                        continue
                     features = (
                         shape,
                         f"{label} of {min(end - start, 2)} words",

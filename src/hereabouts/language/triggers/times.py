@@ -28,7 +28,11 @@ def find(sentence: Sentence, world: World) -> list[Trigger]:
         cues = mention.cues
         doubt = next((cue for cue in _DOUBTS if cue in cues), "sure")
         kind = next(cue for cue in cues if cue.startswith("kind:"))
+        if kind == "kind:sun" and doubt == "sure" and "compound" not in cues and "preposition" not in cues:
+            doubt = "ordinary"
         setting = "+".join(cue for cue in _SETTINGS if cue in cues) or "bare"
+        if doubt == "ordinary" and setting in ("bare", "described") and sentence.is_in_a_description(*span):
+            continue
         features = [f"time {doubt}", f"time {doubt} {setting}", *(f"time {doubt} {cue}" for cue in cues)]
         if doubt == "sure":
             sentence.mark(*span, "#time")
