@@ -192,19 +192,21 @@ def objects(library: Library, folder: Path) -> None:
             f"   (merely not a hit: {row[2]:.0%} and {row[3]:.0%})"
         )
 
-    before, after = zip(*(with_feedback(library, topic) for topic in topics if len(topic.relevant) > 5), strict=True)
-    print(f"Feedback on the first five hits: MAP of the rest {mean(before):.3f} -> {mean(after):.3f}")
+    for count in 5, 10:
+        pairs = [with_feedback(library, topic, count) for topic in topics if len(topic.relevant) > count]
+        before, after = np.mean(pairs, axis=0)
+        print(f"Feedback on the first {count} hits: MAP of the rest {before:.3f} -> {after:.3f}   ({len(pairs)} nouns)")
 
 
-def with_feedback(library: Library, topic: Topic) -> tuple[float, float]:
+def with_feedback(library: Library, topic: Topic, count: int) -> tuple[float, float]:
     """The average precision of the photos not yet judged, before and after."""
     hits = [
         hit for hit in library.ask(topic.question, limit=ALL, cutoff=False).hits if hit.path.name not in topic.unjudged
     ]
-    judged = {hit.path.name for hit in hits[:5]}
+    judged = {hit.path.name for hit in hits[:count]}
     rest = Topic(topic.question, topic.relevant - judged, topic.unjudged | judged)
-    good = [hit.id for hit in hits[:5] if hit.path.name in topic.relevant]
-    bad = [hit.id for hit in hits[:5] if hit.id not in good]
+    good = [hit.id for hit in hits[:count] if hit.path.name in topic.relevant]
+    bad = [hit.id for hit in hits[:count] if hit.id not in good]
     refined = names_for(library, topic.question, cutoff=False, relevant=good, irrelevant=bad)
     return rest.average_precision(hit.path.name for hit in hits), rest.average_precision(refined)
 

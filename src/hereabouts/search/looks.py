@@ -63,7 +63,7 @@ def _pooled_cosines(timeline: Timeline, query: Vectors, rows: Rows) -> Vectors:
 
 
 def _reranked(timeline: Timeline, query: Vectors, rows: Rows) -> Vectors:
-    """Querybank normalisation (Bogolin et al., 2022): a picture that fits many texts says less for fitting this one."""
+    """Querybank normalisation: a picture that fits many texts says less for fitting this one."""
     both = np.vstack(alone_and_pooled(timeline, rows))
     alone, together = np.split(cutoff.strengths_of(both @ query) - _HUBNESS * vocabulary().hubness(both), 2)
     return np.asarray(np.maximum(together, alone - _MOST_DILUTION), np.float32)
