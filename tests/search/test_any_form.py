@@ -23,6 +23,7 @@ VALUES = {
     **{name: ["height", "area"] for name in ("greatest", "least")},
     **{name: ["height", "area", "distance"] for name in ("greater_than", "less_than")},
     "says": ["hello"],
+    "lacks": ["time", "position"],
     "camera": ["static", "left", "moving"],
     "kind": ["cafe", "building", "pub", "street", "town", "country"],
     "distance": [0, 60, 500_000],

@@ -33,6 +33,7 @@ JULY = f.during("July 2025")
         (f.in_folder("holiday"), "lisbon_january porto_july lisbon_july"),
         (f.file_named("scan"), "scan_2025"),
         (f.facing(0), "lisbon_january"),
+        (f.lacks("time"), "paris_undated"),
         (f.oldest(PORTUGAL), "lisbon_july porto_july lisbon_january"),
         (f.oldest(f.taken(f.in_(town("Europe")))), "lisbon_july porto_july lisbon_january paris_undated"),
     ],

@@ -43,6 +43,7 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], str]] = {
     "says": ((), MOMENTS),  # words that are said in a video
     "camera": ((), MOMENTS),  # one of `core.motion.CAMERA_MOVES`, or "moving" for any but "static"
     "then": ((MOMENTS, MOMENTS), MOMENTS),  # those of the first that one of the second soon follows; may nest
+    "lacks": ((), MOMENTS),  # "time" or "position"
     "unknown_name": ((), MOMENTS),  # "with Anna", where the library knows no Anna
     "place": ((), PLACES),  # a `Named`
     "unknown_place": ((), PLACES),  # the words as written

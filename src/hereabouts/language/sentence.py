@@ -14,6 +14,9 @@ from hereabouts.language.lexicon import Lexicon
 LONGEST_QUESTION = 1000
 """In characters: about three times the longest description in the Lifelog Search Challenge."""
 
+LONG_DESCRIPTION = 7
+"""In words. Searches are mostly shorter, and captions longer."""
+
 _LETTERS = r"[^\s.,;:!?¿¡()\[\]\"“”„«»‘’'`/–—-]+"
 _WORD = re.compile(rf"{_LETTERS}(?:(?:[.'’]|(?<=\d),(?=\d)){_LETTERS})*")
 _APOSTROPHES = str.maketrans("", "", "'’")
@@ -78,6 +81,11 @@ class Sentence:
     def mood(self) -> str:
         """`asks` for a question or request, else `tells`."""
         return "asks" if self.size > 1 and (self.lowers[0] in self.lexicon.asking or "?" in self.text) else "tells"
+
+    @property
+    def is_long_description(self) -> bool:
+        """Whether it reads as a whole sentence about a scene."""
+        return self.mood == "tells" and self.size > LONG_DESCRIPTION
 
     def role(self, position: int) -> str:
         """The role of the word at a position, which may lie outside the sentence."""

@@ -23,6 +23,10 @@ class World(Protocol):
         """Whether the library has pictures, and none with a time."""
 
     @property
+    def is_unplaced(self) -> bool:
+        """Whether the library has pictures, and none with a position."""
+
+    @property
     def people(self) -> Mapping[str, str]:
         """The names of the people in the pictures, by key: whole names and first names."""
 

@@ -82,6 +82,7 @@ class Evidence:
         self.people = library.people
         self.folders = library.folders
         self.is_undated = library.undated
+        self.is_unplaced = scope.snapshot.size > 0 and not len(library.lat)
         self._focus = self.context.at or library.busiest
         self._of_kind: dict[str, list[Place]] = {}
 

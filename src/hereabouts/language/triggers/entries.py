@@ -60,14 +60,7 @@ def usable(sentence: Sentence, listed: Sequence[Listed], others: Sequence[Trigge
 
     triggers = []
     for start, end, rule, feature in listed:
-        if rule.category == "pick" and sentence.role(end) == "than":
-            continue
-        if rule.category == "shots" and sentence.role(start - 1) in ("i", "we"):
-            continue  # A verb: "what did I photograph?"
-        photographed = rule.category == "shots" and not sentence.lexicon.photographing.isdisjoint(
-            sentence.lowers[max(start - 3, 0) : start]
-        )
-        if (not rule.holes or has_argument(end, rule)) and not (photographed and sentence.mood == "tells"):
+        if (not rule.holes or has_argument(end, rule)) and not _is_plain_english(sentence, start, end, rule):
             before = sentence.role_before(start)
             features = (
                 feature,
@@ -77,3 +70,20 @@ def usable(sentence: Sentence, listed: Sequence[Listed], others: Sequence[Trigge
             )
             triggers.append(Trigger(start, end, rule, features))
     return triggers
+
+
+def _is_plain_english(sentence: Sentence, start: int, end: int, rule: Rule) -> bool:
+    """Whether a phrase of the lexicon is plainly being used in its everyday sense."""
+    before, after = sentence.role(start - 1), sentence.role(end)
+    match rule.template.predicate:
+        case "media":
+            # "What did I photograph?", "taking photos", "a singer does a close-up for her video"
+            photographed = not sentence.lexicon.photographing.isdisjoint(sentence.lowers[max(start - 3, 0) : start])
+            describes = photographed or (before == "#word" and sentence.is_long_description)
+            return before in ("i", "we") or (describes and sentence.mood == "tells")
+        case "says" if end - start == 1:
+            return after != "#quoted" and not (start and sentence.words[start - 1].text.istitle())
+        case "then":
+            # "A nurse washes her hands and then wipes the table" is one scene.
+            return before == "and" and sentence.is_long_description
+    return rule.category == "pick" and after == "than"

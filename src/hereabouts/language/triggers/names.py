@@ -57,6 +57,8 @@ def find(sentence: Sentence, world: World, others: Sequence[Trigger | Listed]) -
     ]
     covered = {(found.start, found.end) for found in (*triggers, *others) if found.rule.label != "unknown_name"}
     expected = set(_expected_names(sentence, others))
+    if world.is_unplaced and sentence.is_long_description:
+        expected = set()
     for span in sorted(expected | set(sentence.proper_names() if world.has_map else ())):
         last = max((at + 1 for at in range(*span) if sentence.shape(at, at + 1) != "everyday-lower"), default=span[1])
         if not any(start <= span[0] and last <= end for start, end in covered):
@@ -124,6 +126,10 @@ def _named(sentence: Sentence, world: World, span: tuple[int, int], matches: Seq
 def _is_implausible(sentence: Sentence, span: tuple[int, int], category: str, standing: str, world: World) -> bool:
     """Whether words that happen to be a name are plainly not used as one."""
     start, end = span
+    if category == "town" and world.is_unplaced and sentence.is_long_description:
+        return True
+    if standing == "small" and sentence.role_before(start) in ("#word", "do", "a"):
+        return "," not in sentence.written(start - 1, start + 1)  # "Fahrrad fahren" is not near the village of Fahren.
     if sentence.shape(start, end) != "everyday-lower":
         # The "Tower" of "BT Tower" is not the village.
         joined = start > 0 and sentence.is_capitalised(start - 1) and "," not in sentence.written(start - 1, start + 1)
