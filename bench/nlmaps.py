@@ -2,7 +2,7 @@
 
     python -m bench.nlmaps --data DIR [--errors]
 
-The shipped weights never saw these questions. The half named "tuning" was read to find missing words; the other was not.
+The shipped weights never saw these questions. The errors of the "tuning" half were read; the other's were not.
 """
 
 import argparse
