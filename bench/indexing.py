@@ -112,6 +112,14 @@ def _programs(scratch: Path) -> list[Program]:
     return [ours, baseline("Immich's recipe", Weights), baseline("Immich's default", CoarseWeights)]
 
 
+def _settle(photos: Path) -> None:
+    """Each program finds the files in the system's cache, and none pays for writing out what came before it."""
+    if hasattr(os, "sync"):
+        os.sync()
+    for path in photos.iterdir():
+        path.read_bytes()
+
+
 def _compare(programs: list[Program], photos: Path, count: int) -> None:
     mean_mb = np.mean([path.stat().st_size for path in photos.iterdir()]) / 1e6
     print(f"\n{count} {photos.name} files of {mean_mb:.1f} MB")
@@ -120,6 +128,7 @@ def _compare(programs: list[Program], photos: Path, count: int) -> None:
     for program in programs:
         with TemporaryDirectory(dir=photos.parent) as scratch:
             output = Path(scratch, "output")
+            _settle(photos)
             costs.append(cost := measure(program.arguments(photos, output)))
             if (done := program.vector_count(output)) != count:
                 raise SystemExit(f"{program.name} embedded {done} of {count} photos.")
@@ -133,7 +142,7 @@ def _compare(programs: list[Program], photos: Path, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
-    parser.add_argument("--jpegs", type=int, default=400, help="how many (default %(default)s)")
+    parser.add_argument("--jpegs", type=int, default=1000, help="how many (default %(default)s)")
     parser.add_argument("--heics", type=int, default=200, help="how many (default %(default)s)")
     options = parser.parse_args()
 

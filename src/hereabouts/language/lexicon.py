@@ -26,6 +26,7 @@ class Lexicon:
     articles: frozenset[str]
     asking: frozenset[str]
     photographing: frozenset[str]
+    recalling: frozenset[str]
     stock_folders: frozenset[str]
     landmarks: frozenset[str]
 

@@ -133,6 +133,8 @@ class Parser:
         features = [f"{name} ignored, asking for {subject_of(form)}" for role in left_out for name in (role, "a word")]
         if any(part.predicate == "mention" and is_area(part.value.places[0]) for part in form.walk()):
             features.append(f"asking for {subject_of(form)} by a town, {sentence.mood}")
+        if sentence.mood == "asks" and "#kind" in sentence.roles:
+            features.append(f"asking for {subject_of(form)} with a kind, about pictures {sentence.is_about_pictures}")
         tree.features.update(features)
         return tree._replace(form=form, score=tree.score + self._chart.score(features))
 

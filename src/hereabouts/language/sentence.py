@@ -87,6 +87,11 @@ class Sentence:
         """Whether it reads as a whole sentence about a scene."""
         return self.mood == "tells" and self.size > LONG_DESCRIPTION
 
+    @property
+    def is_about_pictures(self) -> bool:
+        """Whether it speaks of photos, of seeing, or of the asker's past, as a question for the map does not."""
+        return "#photos" in self.roles or "#time" in self.roles or not self.lexicon.recalling.isdisjoint(self.lowers)
+
     def role(self, position: int) -> str:
         """The role of the word at a position, which may lie outside the sentence."""
         return self.roles[position] if 0 <= position < self.size else EDGE

@@ -8,10 +8,12 @@ from hereabouts.core.context import Context
 from hereabouts.core.errors import HereaboutsError
 from hereabouts.core.form import Form
 from hereabouts.core.lessons import TrainReport
+from hereabouts.core.predicates import PLACES
 from hereabouts.core.progress import Progress, silent
 from hereabouts.language.grammar import Weights, added
 from hereabouts.language.lexicon import Lexicon
 from hereabouts.language.parser import LEARNING, Parser
+from hereabouts.language.tidy import subject_of
 from hereabouts.language.triggers.guesses import COINING, TRUSTED_WEIGHT
 from hereabouts.learning.likelihood import Candidate, fit, learn
 from hereabouts.learning.pair_files import read_pairs
@@ -27,7 +29,7 @@ ROUNDS = 3
 L2 = 0.4
 """The penalty on weights. More keeps rare features small; less fits the pairs at hand more closely."""
 MARGIN = 3.0
-"""A wrong tree must lose by this much for each phrase that it ignores, as that is the worst way to be wrong."""
+"""A wrong search for pictures must lose by this much for each phrase it ignores: the worst way to be wrong."""
 PER_NODE, PER_SKIPPED_WORD = 0.8, 0.2
 """What is left of a right tree's credit for each. Of trees with one answer, the plainest that uses the words wins."""
 HELD_OUT_SHARE = 0.25
@@ -54,7 +56,7 @@ class Exercise:
         for reading in parser.parse(self.pair.question, Evidence(scope), LEARNING).readings:
             earned = self._credit(reading.form, scope)
             fitted = sum(learned.get(feature, 0.0) * count for feature, count in reading.features.items())
-            margin = 0.0 if earned else MARGIN * len(reading.ignored)
+            margin = 0.0 if earned or subject_of(reading.form) == PLACES else MARGIN * len(reading.ignored)
             earned *= PER_NODE ** len(list(reading.form.walk())) * PER_SKIPPED_WORD**reading.skipped
             yield Candidate(reading.features, earned, reading.score - fitted + margin)
 

@@ -16,10 +16,13 @@ def find_triggers(sentence: Sentence, world: World, coined: Coined) -> list[Trig
     found += records.find(sentence, world)
     found += kinds.find(sentence, world)
     found += names.find(sentence, world, [*listed, *found])
+    found = kinds.without_named(found, world)
     found += entries.usable(sentence, listed, found)
     for quote in quoted:
         found = [trigger for trigger in found if trigger.end <= quote.start or trigger.start >= quote.end]
     found = [_in_context(trigger, found) for trigger in found] + quoted
+    if world.has_map and not quoted and kinds.is_sought(sentence, found, world):
+        return found
     return found + descriptions.find(sentence, world, found, quoted)
 
 

@@ -30,6 +30,9 @@ def quoted(sentence: Sentence) -> list[Trigger]:
 def find(sentence: Sentence, world: World, others: Sequence[Trigger], quotes: Sequence[Trigger]) -> list[Trigger]:
     """The stretches between other triggers, and across them, without the function words at either end."""
     starts = sorted({_first_word(sentence, start) for start in (0, *(other.end for other in others))})
+    starts = [
+        start for start in starts if (sentence.role(start), sentence.role(start + 1)) != ("#photos", "of")
+    ] or starts
     ends = sorted({_last_word(sentence, end) for end in (sentence.size, *(other.start for other in others))})
     telling = [_describes(sentence, position) for position in range(sentence.size)]
     ends = [end for end in ends if not _ends_in_a_relation(sentence, end)]

@@ -79,11 +79,18 @@ def _is_plain_english(sentence: Sentence, start: int, end: int, rule: Rule) -> b
         case "media":
             # "What did I photograph?", "taking photos", "a singer does a close-up for her video"
             photographed = not sentence.lexicon.photographing.isdisjoint(sentence.lowers[max(start - 3, 0) : start])
-            describes = photographed or (before == "#word" and sentence.is_long_description)
+            describes = (
+                photographed
+                or ("#word" in sentence.roles[:start] and sentence.is_long_description)
+                or before == "about"
+            )
             return before in ("i", "we") or (describes and sentence.mood == "tells")
         case "says" if end - start == 1:
             return after != "#quoted" and not (start and sentence.words[start - 1].text.istitle())
         case "then":
             # "A nurse washes her hands and then wipes the table" is one scene.
-            return before == "and" and sentence.is_long_description
+            goes_on = before == "and" or (after == "#word" and "," not in sentence.text)
+            return goes_on and sentence.is_long_description
+        case "near" if not rule.holes and sentence.lowers[start] == "around":
+            return after in ("#word", "#kind", "a", "an", "the")
     return rule.category == "pick" and after == "than"

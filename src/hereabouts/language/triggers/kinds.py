@@ -1,6 +1,7 @@
 """Triggers for kinds of place in everyday words."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from hereabouts.core.form import leaf
 from hereabouts.geo.kinds import KIND_WORDS, kind_in_own_words
@@ -29,8 +30,7 @@ def find(sentence: Sentence, world: World) -> list[Trigger]:
         article = "the" if article in _DEFINITE else "a" if article in ("a", "an") else "no-article"
         landmark = not sentence.lexicon.landmarks.isdisjoint((singular(last), last))
         mapped = "no-map" if not world.has_map else "mapped" if world.has_kind(kind) else "unmapped"
-        # "Bus" and "coffee" stand for kinds of place only in a question for the map.
-        loose = not landmark and singular(last) != kind.rpartition(" ")[2]
+        loose = _is_loose(last, kind, sentence)
         if not (landmark or seeking or (mapped == "mapped" and not loose)):
             continue
         sort = f"{'landmark' if landmark else 'loose' if loose else 'scenery'} {mapped}"
@@ -55,6 +55,46 @@ def find(sentence: Sentence, world: World) -> list[Trigger]:
     for trigger in triggers:
         sentence.mark(trigger.start, trigger.end, "#kind")
     return triggers
+
+
+def without_named(triggers: list[Trigger], world: World) -> list[Trigger]:
+    """Where the map has a place called "Gym" and no gym, "the gym" is that place."""
+    named = {trigger[:2] for trigger in triggers if trigger.rule.label == "name"}
+    return [
+        trigger
+        for trigger in triggers
+        if trigger[:2] not in named
+        or trigger.rule.template.predicate not in ("kind", "the_kind")
+        or world.has_kind(trigger.rule.template.value)
+    ]
+
+
+def is_sought(sentence: Sentence, triggers: list[Trigger], world: World) -> bool:
+    """Whether a question asks for a kind of place and says nothing of pictures, so that no words describe one.
+
+    "Which cafes have a terrace?" does. In "is there snow on the road?" the kind is only where something is.
+    """
+    first = min((trigger for trigger in triggers if trigger.rule.category == "kind"), default=None, key=itemgetter(0))
+    if (
+        first is None
+        or sentence.mood != "asks"
+        or sentence.is_about_pictures
+        or "you find" in " ".join(sentence.lowers)
+    ):
+        return False
+    before = sentence.role(first.start - 1 - (sentence.role(first.start - 1) in sentence.lexicon.articles))
+    is_setting = before in ("on", "in", "at", "with", "by", "#listed") and "#word" in sentence.roles[: first.start]
+    word, kind = sentence.lowers[first.end - 1], first.rule.template.value
+    if is_setting or (first.end - first.start == 1 and _is_loose(word, kind, sentence)):
+        return False
+    # "Is there a crane behind the library?" may well be about pictures, unless the map has cranes.
+    may_be_seen = sentence.lowers[0] in ("is", "are", "how") and singular(word) not in sentence.lexicon.landmarks
+    return world.has_kind(kind) or not may_be_seen
+
+
+def _is_loose(word: str, kind: str, sentence: Sentence) -> bool:
+    """Whether a word names a thing that only stands for its kind of place, as "tram" does for a tram stop."""
+    return sentence.lexicon.landmarks.isdisjoint((singular(word), word)) and singular(word) != kind.rpartition(" ")[2]
 
 
 def _longest(sentence: Sentence, world: World) -> Iterator[tuple[int, int, str]]:

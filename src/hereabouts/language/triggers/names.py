@@ -57,8 +57,10 @@ def find(sentence: Sentence, world: World, others: Sequence[Trigger | Listed]) -
     ]
     covered = {(found.start, found.end) for found in (*triggers, *others) if found.rule.label != "unknown_name"}
     expected = set(_expected_names(sentence, others))
-    if world.is_unplaced and sentence.is_long_description:
-        expected = set()
+    if world.is_unplaced and sentence.mood == "tells":
+        expected = {
+            span for span in expected if sentence.shape(*span).endswith("capitals") and not sentence.is_long_description
+        }
     for span in sorted(expected | set(sentence.proper_names() if world.has_map else ())):
         last = max((at + 1 for at in range(*span) if sentence.shape(at, at + 1) != "everyday-lower"), default=span[1])
         if not any(start <= span[0] and last <= end for start, end in covered):

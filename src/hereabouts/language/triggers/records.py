@@ -49,6 +49,8 @@ def _fields(sentence: Sentence, world: World) -> Iterator[Trigger]:
     for position, word in enumerate(sentence.lowers):
         if (predicate := _FIELDS.get(word)) is None:
             continue
+        if word in _LINKS and sentence.role(position - 1) != "#photos":
+            continue  # "Photos named scan", but not "a dog named Rex".
         after = position + 1 + (position + 1 < sentence.size and sentence.lowers[position + 1] in _LINKS)
         spans = [(after, end, position, end) for end in range(after + 1, min(after + _LONGEST_NAME, sentence.size) + 1)]
         if predicate == "in_folder":

@@ -33,6 +33,8 @@ def find(sentence: Sentence, world: World) -> list[Trigger]:
         setting = "+".join(cue for cue in _SETTINGS if cue in cues) or "bare"
         if doubt == "ordinary" and setting in ("bare", "described") and sentence.is_in_a_description(*span):
             continue
+        if doubt != "sure" and world.is_undated and sentence.is_long_description:
+            continue
         features = [f"time {doubt}", f"time {doubt} {setting}", *(f"time {doubt} {cue}" for cue in cues)]
         if doubt == "sure":
             sentence.mark(*span, "#time")
