@@ -74,7 +74,7 @@ def is_sought(sentence: Sentence, triggers: list[Trigger], world: World) -> bool
 
     "Which cafes have a terrace?" does. In "is there snow on the road?" the kind is only where something is.
     """
-    first = min((trigger for trigger in triggers if trigger.rule.category == "kind"), default=None, key=itemgetter(0))
+    first = min((trigger for trigger in triggers if trigger.rule.label == "kind"), default=None, key=itemgetter(0))
     if (
         first is None
         or sentence.mood != "asks"
