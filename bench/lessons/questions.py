@@ -159,7 +159,7 @@ class _Draw:
             ("sport", "weather", "quoted", "said", "venues"): self._description,
             ("time", "when", "year", "later"): self._time,
             ("name", "other", "such", "street", "area", "name_in_area", "name_with_kind"): self._name,
-            ("kind", "kinds", "anykinds", "one", "landmark", "landmarks", "activity"): self._kind,
+            ("kind", "kinds", "morekinds", "anykinds", "one", "landmark", "landmarks", "activity"): self._kind,
             ("town", "pictured", "qualified"): self._town,
             ("person", "friend", "stranger", "unknown", "folder", "file", "filename", "tag"): self._record,
             ("distance", "far", "number", "facing"): self._quantity,

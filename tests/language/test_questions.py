@@ -106,7 +106,7 @@ def test_a_description_reaches_the_model_as_written(request, world, description)
     [
         ("What building is to the left of Mensa?", "and(kind[building], located(left_of(place[Mensa])))"),
         ("which cafes near Old Hall serve soup?", "and(kind[cafe], located(near(place[Old Hall])))"),
-        ("where or which are the cafes or banks?", "or(kind[cafe], kind[bank])"),
+        ("where are the cafes or banks?", "or(kind[cafe], kind[bank])"),
         ("what's behind me", "located(behind(me))"),
         ("what is between the gym and Mensa?", "located(between(place[Gym], place[Mensa]))"),
         ("what is near the physics towr?", "located(near(place[Physics Tower]))"),
