@@ -21,9 +21,10 @@ import numpy as np
 
 from bench.cutoff import Topic
 from bench.msrvtt import DEPTH, add_options, clips_of, halves, indexed, read_topics
-from bench.scale import START, milliseconds
+from bench.scale import START
 from bench.synthetic import fill
 from bench.synthetic_videos import StagedShot, fill_videos
+from bench.timing import median_ms
 from hereabouts import Library
 from hereabouts.core.facts import Facts
 from hereabouts.search.concepts import vocabulary
@@ -99,12 +100,12 @@ def time_rounds(moments: int) -> None:
             fill_large(catalog, moments)
         with Library(scratch) as library:
             ids, numbers = [hit.id for hit in library.ask("a dog", cutoff=False, limit=ROUNDS * PAGE).hits], count()
-            plain_ms = milliseconds(lambda: library.ask(f"a dog{'.' * next(numbers)}!"), 15)
-            again_ms = milliseconds(lambda: library.ask("a dog"), 15)
+            plain_ms = median_ms(lambda: library.ask(f"a dog{'.' * next(numbers)}!"), 15)
+            again_ms = median_ms(lambda: library.ask("a dog"), 15)
             print(f"A plain question {plain_ms:6.1f} ms; asked again, without the text model, {again_ms:.1f} ms")
             for strategy in STRATEGIES:
                 ask = partial(library.ask, "a dog", relevant=ids[::2], irrelevant=ids[1::2], feedback=strategy)
-                round_ms = milliseconds(ask, 15)
+                round_ms = median_ms(ask, 15)
                 print(
                     f"{strategy:16} {round_ms:6.1f} ms: {round_ms / plain_ms:.2f} and {round_ms / again_ms:.2f} times"
                 )

@@ -7,8 +7,6 @@ The large libraries hold made-up moments with random vectors; a million of them 
 
 import argparse
 import csv
-import statistics
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -22,6 +20,7 @@ from PIL import Image
 from PIL.ExifTags import IFD, Base
 
 from bench.synthetic import fill
+from bench.timing import median_ms
 from hereabouts.core.facts import Facts
 from hereabouts.indexing.add import add
 from hereabouts.models import siglip
@@ -29,16 +28,6 @@ from hereabouts.store.catalog import Catalog
 
 BLOCK = 50_000
 START = datetime(2010, 1, 1)
-
-
-def milliseconds(work: Callable[[], object], repeats: int = 7) -> float:
-    """The median wall time."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
 
 
 def unit_vectors(random: np.random.Generator, size: int) -> NDArray[np.float32]:
@@ -85,12 +74,12 @@ def timings(catalog: Catalog, random: np.random.Generator, new_photo: Callable[[
     snapshot, query = catalog.snapshot(), unit_vectors(random, 1)[0]
     some = np.sort(random.choice(snapshot.size, snapshot.size // 100, replace=False))
     return {
-        "open ms": milliseconds(open_afresh),
-        "warm snapshot ms": milliseconds(catalog.snapshot),
-        "snapshot after a change ms": milliseconds(catch_up),
-        "scan all ms": milliseconds(lambda: snapshot.similarities(query)),
-        "scan 1% ms": milliseconds(lambda: snapshot.similarities(query, some)),
-        "add one photo's facts ms": milliseconds(lambda: add(catalog, [new_photo()], pictures=False), 3),
+        "open ms": median_ms(open_afresh),
+        "warm snapshot ms": median_ms(catalog.snapshot),
+        "snapshot after a change ms": median_ms(catch_up),
+        "scan all ms": median_ms(lambda: snapshot.similarities(query)),
+        "scan 1% ms": median_ms(lambda: snapshot.similarities(query, some)),
+        "add one photo's facts ms": median_ms(lambda: add(catalog, [new_photo()], pictures=False), 3),
     }
 
 
@@ -99,7 +88,7 @@ def folder_row(folder: Path, files: int) -> dict[str, float]:
     for number in range(files):
         write_photo(folder / "photos" / str(number // 500) / f"{number}.jpg", number)
     with closing(Catalog(folder / "library")) as catalog:
-        first, again = (milliseconds(lambda: add(catalog, [folder / "photos"], pictures=False), n) for n in (1, 3))
+        first, again = (median_ms(lambda: add(catalog, [folder / "photos"], pictures=False), n) for n in (1, 3))
         assert catalog.snapshot().size == files
     return {"files": files, "facts µs a file": 1000 * first / files, "rescan µs a file": 1000 * again / files}
 

@@ -7,14 +7,6 @@ from tests.search import worlds
 
 
 @pytest.fixture(scope="session")
-def mapped(tmp_path_factory):
-    """A campus with its map."""
-    folder = tmp_path_factory.mktemp("mapped")
-    with closing(Catalog(folder / "library")) as catalog:
-        yield worlds.campus(catalog, folder)
-
-
-@pytest.fixture(scope="session")
 def family(tmp_path_factory):
     """Photos from Lisbon, Istanbul, Nice and Paris (Texas), with people and folders, and no map."""
     with closing(Catalog(tmp_path_factory.mktemp("family"))) as catalog:

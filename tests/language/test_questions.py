@@ -96,7 +96,7 @@ def test_one_sentence_mixes_content_time_and_place(family, question, form):
         "🦆",
     ],
 )
-@pytest.mark.parametrize("world", ["family", "mapped"])
+@pytest.mark.parametrize("world", ["family", "campus"])
 def test_a_description_reaches_the_model_as_written(request, world, description):
     assert meaning(request.getfixturevalue(world), description) == f"looks_like[{description}]"
 
@@ -125,29 +125,29 @@ def test_a_description_reaches_the_model_as_written(request, world, description)
         ("what is left of the Vexmoor Annex?", "located(left_of(unknown_place[Vexmoor Annex]))"),
     ],
 )
-def test_questions_about_the_map(mapped, question, form):
-    assert meaning(mapped, question, at=SOUTH_OF_LIBRARY, heading=0) == form
+def test_questions_about_the_map(campus, question, form):
+    assert meaning(campus, question, at=SOUTH_OF_LIBRARY, heading=0) == form
 
 
-def test_pictures_are_evidence_for_which_namesake_is_meant(family, mapped):
+def test_pictures_are_evidence_for_which_namesake_is_meant(family, campus):
     def country(world, question):
         (place,) = (part.value.place for part in readings(world, question)[0].form.walk() if part.predicate == "place")
         return place.address.rpartition(", ")[2]
 
-    assert country(mapped, "in Paris") == "France"
+    assert country(campus, "in Paris") == "France"
     assert country(family, "in Paris") == "United States"
     assert country(family, "in Paris, France") == "France"
 
 
-def test_an_answer_owns_up_to_what_it_left_out_or_corrected(mapped):
+def test_an_answer_owns_up_to_what_it_left_out_or_corrected(campus):
     question = "which cafes near the Physics Towr accept luncheon vouchers?"
-    notes = ask(question, PARSER, mapped.scope()).notes
+    notes = ask(question, PARSER, campus.scope()).notes
     assert '"Physics Towr" was taken to mean Physics Tower.' in notes
     assert 'Not understood, so not applied: "accept luncheon vouchers".' in notes
 
 
-def test_explain_shows_triggers_trees_features_and_plan(mapped):
-    shown = ask("what is left of Mensa?", PARSER, mapped.scope(SOUTH_OF_LIBRARY, 0), explain=True).explanation
+def test_explain_shows_triggers_trees_features_and_plan(campus):
+    shown = ask("what is left of Mensa?", PARSER, campus.scope(SOUTH_OF_LIBRARY, 0), explain=True).explanation
     assert ("left of", "left_of(…)") in [(trigger.words, trigger.meaning) for trigger in shown.triggers]
     assert shown.trees[0].form == "located(left_of(place[Mensa]))"
     assert shown.trees[0].probability > shown.trees[1].probability > 0
@@ -173,12 +173,12 @@ WORDS = ["Mensa", "the library", "cafes", "Lisbon", "2024", "last May", "5", "50
 
 
 @given(st.lists(st.sampled_from(PHRASES) | st.sampled_from(WORDS) | st.sampled_from(WORDS), max_size=8))
-def test_any_jumble_of_the_languages_words_has_well_typed_readings_that_search_can_run(mapped, words):
-    found = readings(mapped, " ".join(words), at=SOUTH_OF_LIBRARY, heading=0)
+def test_any_jumble_of_the_languages_words_has_well_typed_readings_that_search_can_run(campus, words):
+    found = readings(campus, " ".join(words), at=SOUTH_OF_LIBRARY, heading=0)
     assert sum(reading.probability for reading in found) == pytest.approx(1)
     for reading in found:
         assert is_well_typed(reading.form)
-        assert denote(reading.form, mapped.scope(SOUTH_OF_LIBRARY, 0)).operators
+        assert denote(reading.form, campus.scope(SOUTH_OF_LIBRARY, 0)).operators
 
 
 @given(st.text(max_size=60))

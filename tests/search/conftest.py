@@ -7,13 +7,6 @@ from tests.search import worlds
 
 
 @pytest.fixture(scope="session")
-def campus(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("campus")
-    with closing(Catalog(folder / "library")) as catalog:
-        yield worlds.campus(catalog, folder)
-
-
-@pytest.fixture(scope="session")
 def travels(tmp_path_factory):
     with closing(Catalog(tmp_path_factory.mktemp("travels"))) as catalog:
         yield worlds.travels(catalog)
